@@ -1,0 +1,71 @@
+/** Descriptive statistics on arrays and typed arrays alike. Each gives NaN for too few values. */
+
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
+export function weightedMean(values: ArrayLike<number>, weights: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i] * weights[i];
+  return total / sum(weights);
+}
+
+/** The sample variance, over n - 1. */
+export function variance(values: ArrayLike<number>): number {
+  if (values.length < 2) return Number.NaN;
+  const centre = mean(values);
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i] - centre) ** 2;
+  return squares / (values.length - 1);
+}
+
+export function standardDeviation(values: ArrayLike<number>): number {
+  return Math.sqrt(variance(values));
+}
+
+/** An ascending copy, ready for `quantile`. */
+export function ascending(values: ArrayLike<number>): Float64Array {
+  return new Float64Array(values).sort();
+}
+
+/** The value below which `share` (0..1) of ascending values lie, interpolated as R's type 7. */
+export function quantile(sorted: ArrayLike<number>, share: number): number {
+  if (sorted.length === 0) return Number.NaN;
+  const position = share * (sorted.length - 1);
+  const below = Math.floor(position);
+  return sorted[below] + (position - below) * (sorted[Math.ceil(position)] - sorted[below]);
+}
+
+export function median(values: ArrayLike<number>): number {
+  return quantile(ascending(values), 0.5);
+}
+
+/** Pearson's correlation; NaN where either side is constant. */
+export function correlation(xs: ArrayLike<number>, ys: ArrayLike<number>): number {
+  const xMean = mean(xs);
+  const yMean = mean(ys);
+  let xy = 0;
+  let xx = 0;
+  let yy = 0;
+  for (let i = 0; i < xs.length; i++) {
+    xy += (xs[i] - xMean) * (ys[i] - yMean);
+    xx += (xs[i] - xMean) ** 2;
+    yy += (ys[i] - yMean) ** 2;
+  }
+  return xy / Math.sqrt(xx * yy);
+}
+
+export function clamp(value: number, lowest: number, highest: number): number {
+  return Math.min(highest, Math.max(lowest, value));
+}
+
+export function roundTo(value: number, decimals: number): number {
+  // Adding zero turns -0 into 0, so that a value survives JSON unchanged.
+  return Math.round(value * 10 ** decimals) / 10 ** decimals + 0;
+}

@@ -1,0 +1,23 @@
+import { defineConfig } from 'vitest/config';
+
+/** No AWS client in a test can find real credentials or leave this machine. */
+const env = {
+  AWS_ACCESS_KEY_ID: 'test',
+  AWS_SECRET_ACCESS_KEY: 'test',
+  AWS_REGION: 'us-east-1',
+  AWS_ENDPOINT_URL: 'http://127.0.0.1:9',
+  AWS_EC2_METADATA_DISABLED: 'true',
+  CDK_DISABLE_CLI_TELEMETRY: 'true',
+};
+
+const common = { env, testTimeout: 180_000, hookTimeout: 180_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { ...common, name: 'main', include: ['test/**/*.test.ts'] } },
+      // Checks need the reference corpora or outside programs, and fail without them.
+      { test: { ...common, name: 'checks', include: ['test/**/*.check.ts'] } },
+    ],
+  },
+});
