@@ -1,0 +1,45 @@
+/** A lower triangle, packed row after row: row i starts at i (i + 1) / 2. */
+export type Triangle = ArrayLike<number>;
+
+const rowStart = (row: number): number => (row * (row + 1)) >> 1;
+
+/** The L with L L' = `matrix`, or null where that is not positive definite. */
+export function cholesky(matrix: Float64Array): Float64Array | null {
+  const size = Math.round(Math.sqrt(matrix.length));
+  const factor = new Float64Array(rowStart(size));
+  for (let i = 0; i < size; i++) {
+    const rowI = rowStart(i);
+    for (let j = 0; j <= i; j++) {
+      const rowJ = rowStart(j);
+      let rest = matrix[i * size + j];
+      for (let k = 0; k < j; k++) rest -= factor[rowI + k] * factor[rowJ + k];
+      if (j < i) factor[rowI + j] = rest / factor[rowJ + j];
+      else if (rest > 0) factor[rowI + i] = Math.sqrt(rest);
+      else return null;
+    }
+  }
+  return factor;
+}
+
+/** Solves L y = `vector`. The squared length of y is vector' (L L')^-1 vector. */
+export function whiten(factor: Triangle, vector: ArrayLike<number>): Float64Array {
+  const solution = new Float64Array(vector);
+  for (let i = 0; i < solution.length; i++) {
+    const row = rowStart(i);
+    let rest = solution[i];
+    for (let k = 0; k < i; k++) rest -= factor[row + k] * solution[k];
+    solution[i] = rest / factor[row + i];
+  }
+  return solution;
+}
+
+/** Solves L L' x = `vector`. */
+export function solve(factor: Triangle, vector: ArrayLike<number>): Float64Array {
+  const solution = whiten(factor, vector);
+  for (let i = solution.length - 1; i >= 0; i--) {
+    const row = rowStart(i);
+    solution[i] /= factor[row + i];
+    for (let k = 0; k < i; k++) solution[k] -= factor[row + k] * solution[i];
+  }
+  return solution;
+}
