@@ -1,0 +1,9 @@
+import Papa from 'papaparse';
+
+export type CsvCell = string | number | null | undefined;
+
+/** CSV lines, each ended. Text that a spreadsheet would run as a formula gets a leading `'`. */
+export function toCsv(rows: CsvCell[][]): string {
+  if (rows.length === 0) return '';
+  return `${Papa.unparse(rows, { escapeFormulae: /^\s*[=+\-@]|^[\t\r]/, newline: '\n' })}\n`;
+}
