@@ -1,0 +1,96 @@
+import { type Frames, oncePerFrames, type Span, spansWhere } from './frames.ts';
+import { BIN_HZ, SPECTRUM_BINS } from './grid.ts';
+import { powerToDb } from './spectrum.ts';
+
+/** From one energy minimum to the next, in frames. */
+export interface Syllable extends Span {
+  /** The loudest voiced frame. */
+  peak: number;
+  /** The voiced frames round the peak that are within 3 dB of it. */
+  nucleus: Span;
+}
+
+/** Vowels carry their energy here, nasals and voice bars below; a telephone line passes it all. */
+const FIRST_BIN = Math.round(300 / BIN_HZ);
+const LAST_BIN = Math.round(3300 / BIN_HZ);
+const SILENCE_DB = 25;
+const PAUSE_FRAMES = 15;
+const DIP_DB = 3;
+const NUCLEUS_DB = 3;
+const NUCLEUS_FRAMES = 3;
+
+/**
+ * Finds syllables after Mertens: sound is cut at pauses, then again and again at the deepest dip
+ * under the hull of its band-passed intensity. A piece with a voiced nucleus is a syllable.
+ */
+export const findSyllables = oncePerFrames((frames): Syllable[] => {
+  const intensityDb = vowelBandDb(frames);
+  const syllables: Syllable[] = [];
+  const pending = soundingSpans(frames, intensityDb).reverse();
+  for (let span = pending.pop(); span; span = pending.pop()) {
+    const dip = deepestDip(intensityDb, span);
+    if (dip === null) {
+      const syllable = withNucleus(frames, intensityDb, span);
+      if (syllable) syllables.push(syllable);
+    } else {
+      pending.push({ start: dip, end: span.end }, { start: span.start, end: dip });
+    }
+  }
+  return syllables;
+});
+
+function vowelBandDb({ count, power }: Frames): Float32Array {
+  const intensityDb = new Float32Array(count);
+  for (let frame = 0; frame < count; frame++) {
+    let total = Number.MIN_VALUE;
+    for (let bin = FIRST_BIN; bin <= LAST_BIN; bin++) total += power[frame * SPECTRUM_BINS + bin];
+    intensityDb[frame] = powerToDb(total);
+  }
+  return intensityDb;
+}
+
+function soundingSpans({ count, pitchHz }: Frames, intensityDb: Float32Array): Span[] {
+  let peakDb = Number.NEGATIVE_INFINITY;
+  for (let i = 0; i < count; i++) if (pitchHz[i] > 0) peakDb = Math.max(peakDb, intensityDb[i]);
+  const spans: Span[] = [];
+  for (const span of spansWhere(count, (frame) => intensityDb[frame] > peakDb - SILENCE_DB)) {
+    const last = spans.at(-1);
+    if (last && span.start - last.end < PAUSE_FRAMES) last.end = span.end;
+    else spans.push(span);
+  }
+  return spans;
+}
+
+/** The hull rises from each end of the span to its peak and never falls on the way. */
+function deepestDip(intensityDb: Float32Array, { start, end }: Span): number | null {
+  let peak = start;
+  for (let i = start; i < end; i++) if (intensityDb[i] > intensityDb[peak]) peak = i;
+  let dip: number | null = null;
+  let depthDb = DIP_DB;
+  for (const [edge, step] of [
+    [start, 1],
+    [end - 1, -1],
+  ]) {
+    let hullDb = intensityDb[edge];
+    for (let i = edge; i !== peak; i += step) {
+      hullDb = Math.max(hullDb, intensityDb[i]);
+      if (hullDb - intensityDb[i] < depthDb) continue;
+      depthDb = hullDb - intensityDb[i];
+      dip = i;
+    }
+  }
+  return dip;
+}
+
+function withNucleus({ pitchHz }: Frames, intensityDb: Float32Array, span: Span): Syllable | null {
+  let peak = -1;
+  for (let i = span.start; i < span.end; i++) {
+    if (pitchHz[i] > 0 && (peak < 0 || intensityDb[i] > intensityDb[peak])) peak = i;
+  }
+  if (peak < 0) return null;
+  const belongs = (i: number) => pitchHz[i] > 0 && intensityDb[i] >= intensityDb[peak] - NUCLEUS_DB;
+  const nucleus = { start: peak, end: peak + 1 };
+  while (nucleus.start > span.start && belongs(nucleus.start - 1)) nucleus.start--;
+  while (nucleus.end < span.end && belongs(nucleus.end)) nucleus.end++;
+  return nucleus.end - nucleus.start < NUCLEUS_FRAMES ? null : { ...span, peak, nucleus };
+}
