@@ -1,0 +1,83 @@
+import type { Run } from '../reader.ts';
+import { corrupt, unsupported } from '../reader.ts';
+import type { BlockCodec } from './blocks.ts';
+
+export interface PcmLayout {
+  encoding: 'signed' | 'unsigned' | 'float' | 'ulaw' | 'alaw';
+  sampleBytes: number;
+  littleEndian: boolean;
+  channels: number;
+  sampleRate: number;
+}
+
+/** Fills `out` from the samples that lie `step` bytes apart from byte `at`. */
+type Unpack = (view: DataView, at: number, step: number, out: Float32Array) => void;
+
+/** Interleaved samples, one to a fixed number of bytes, scaled to -1..1. */
+export async function pcmCodec(layout: PcmLayout): Promise<BlockCodec> {
+  const { channels, sampleBytes, sampleRate } = layout;
+  if (!Number.isInteger(sampleBytes) || sampleBytes < 1 || sampleBytes > 8) {
+    throw corrupt(`its header states ${sampleBytes} bytes to a sample`);
+  }
+  const unpack = await unpacker(layout);
+  const blockBytes = channels * sampleBytes;
+  return {
+    channels,
+    blockBytes,
+    blockSeconds: 1 / sampleRate,
+    decode(bytes): Run {
+      const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+      const channelData = Array.from({ length: channels }, (_, channel) => {
+        const samples = new Float32Array(Math.floor(bytes.length / blockBytes));
+        unpack(view, channel * sampleBytes, blockBytes, samples);
+        return samples;
+      });
+      return { channelData, sampleRate };
+    },
+  };
+}
+
+async function unpacker({ encoding, sampleBytes, littleEndian }: PcmLayout): Promise<Unpack> {
+  if (encoding === 'ulaw' || encoding === 'alaw') {
+    const values = (await import('./g711.ts')).g711Values(encoding);
+    return lookUp((code) => values[code]);
+  }
+  if (encoding === 'float') return floats(sampleBytes, littleEndian);
+  if (encoding === 'unsigned') return lookUp((code) => code / 128 - 1);
+  if (sampleBytes === 1) return lookUp((code) => ((code << 24) >> 24) / 128);
+  return integers(sampleBytes, littleEndian);
+}
+
+function lookUp(value: (code: number) => number): Unpack {
+  const table = Float32Array.from({ length: 256 }, (_, code) => value(code));
+  return (view, at, step, out) => {
+    for (let i = 0; i < out.length; i++) out[i] = table[view.getUint8(at + i * step)];
+  };
+}
+
+function floats(sampleBytes: number, littleEndian: boolean): Unpack {
+  if (sampleBytes !== 4 && sampleBytes !== 8) throw unsupported(`${8 * sampleBytes}-bit float`);
+  return (view, at, step, out) => {
+    for (let i = 0; i < out.length; i++, at += step) {
+      out[i] =
+        sampleBytes === 4 ? view.getFloat32(at, littleEndian) : view.getFloat64(at, littleEndian);
+    }
+  };
+}
+
+/** Samples fill their bytes from the top, and a 32-bit float holds no more than the top three. */
+function integers(sampleBytes: number, littleEndian: boolean): Unpack {
+  if (sampleBytes === 2) {
+    return (view, at, step, out) => {
+      for (let i = 0; i < out.length; i++, at += step) {
+        out[i] = view.getInt16(at, littleEndian) / 2 ** 15;
+      }
+    };
+  }
+  const [top, third] = littleEndian ? [sampleBytes - 2, sampleBytes - 3] : [0, 2];
+  return (view, at, step, out) => {
+    for (let i = 0; i < out.length; i++, at += step) {
+      out[i] = ((view.getInt16(at + top, littleEndian) << 8) | view.getUint8(at + third)) / 2 ** 23;
+    }
+  };
+}

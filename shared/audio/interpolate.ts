@@ -1,0 +1,73 @@
+const TAPS = 12;
+const PHASES = 4096;
+/** Taps before the sample at or just before the wanted instant. */
+const LEAD = TAPS / 2 - 1;
+
+let kernels: Float32Array | undefined;
+
+/** A Blackman-windowed sinc for each fraction of a sample, each scaled to pass a constant whole. */
+function makeKernels(): Float32Array {
+  const table = new Float32Array((PHASES + 1) * TAPS);
+  for (let phase = 0; phase <= PHASES; phase++) {
+    const kernel = table.subarray(phase * TAPS, (phase + 1) * TAPS);
+    let sum = 0;
+    for (let tap = 0; tap < TAPS; tap++) {
+      const angle = Math.PI * (tap - LEAD - phase / PHASES);
+      const cosine = Math.cos((2 * angle) / TAPS);
+      const window = 0.34 + 0.5 * cosine + 0.16 * cosine * cosine;
+      kernel[tap] = angle === 0 ? 1 : (window * Math.sin(angle)) / angle;
+      sum += kernel[tap];
+    }
+    for (let tap = 0; tap < TAPS; tap++) kernel[tap] /= sum;
+  }
+  return table;
+}
+
+/** Reads a signal every `step` samples. It must fill no more than half of its band. */
+export class Interpolator {
+  private readonly step: number;
+  private held?: Float32Array;
+  /** Samples that have left `held`, and samples given so far. */
+  private dropped = 0;
+  private given = 0;
+
+  constructor(step: number) {
+    this.step = step;
+  }
+
+  push(samples: Float32Array): Float32Array {
+    if (samples.length === 0) return samples;
+    const held = this.held ?? new Float32Array(LEAD).fill(samples[0]);
+    const signal = new Float32Array(held.length + samples.length);
+    signal.set(held);
+    signal.set(samples, held.length);
+
+    const start = this.given * this.step - this.dropped;
+    const out = new Float32Array(Math.floor((signal.length - TAPS - start) / this.step));
+    kernels ??= makeKernels();
+    interpolate(signal, start, this.step, kernels, out);
+
+    this.given += out.length;
+    const used = Math.floor(this.given * this.step) - this.dropped;
+    this.held = signal.slice(used);
+    this.dropped += used;
+    return out;
+  }
+}
+
+function interpolate(
+  signal: Float32Array,
+  start: number,
+  step: number,
+  table: Float32Array,
+  out: Float32Array,
+): void {
+  for (let i = 0; i < out.length; i++) {
+    const position = start + i * step;
+    const first = position | 0;
+    const kernel = (((position - first) * PHASES + 0.5) | 0) * TAPS;
+    let sum = 0;
+    for (let tap = 0; tap < TAPS; tap++) sum += signal[first + tap] * table[kernel + tap];
+    out[i] = sum;
+  }
+}

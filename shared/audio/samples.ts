@@ -1,0 +1,30 @@
+/** G.711 mu-law peaks at 0.98, the lowest full scale of any encoding. */
+const FULL_SCALE = 0.98;
+/** Lossy codecs overshoot a clipped peak, but floats far above it are just on another scale. */
+const OVERSHOOT = 1.5;
+/** Floats are sometimes written on the scale of 32-bit integers, never beyond. */
+const LARGEST_SAMPLE = 2 ** 31;
+
+/**
+ * Replaces each NaN, infinite or absurd sample by the one before it, which makes no click.
+ * Returns how many samples are at full scale.
+ */
+export function mendAndCountClipped(samples: Float32Array): number {
+  let clipped = 0;
+  for (let i = 0; i < samples.length; i++) {
+    const size = Math.abs(samples[i]);
+    if (size < FULL_SCALE) continue;
+    if (size < OVERSHOOT) clipped++;
+    else if (!(size <= LARGEST_SAMPLE)) samples[i] = i > 0 ? samples[i - 1] : 0;
+  }
+  return clipped;
+}
+
+/** Fits a run to the channel count that the recording began with, as joined files need. */
+export function withChannels(channelData: Float32Array[], channels: number): Float32Array[] {
+  if (channelData.length === channels) return channelData;
+  const mix = channelData[0].map(
+    (_, i) => channelData.reduce((sum, samples) => sum + samples[i], 0) / channelData.length,
+  );
+  return Array.from({ length: channels }, () => mix.slice());
+}
