@@ -1,0 +1,57 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { ApiKey } from '../contract/keys.ts';
+import { getItem, putItem, scanPages } from './items.ts';
+
+/** Only the key's SHA-256 is kept. A salt would add nothing to 256 random bits. */
+interface KeyItem extends ApiKey {
+  hash: string;
+}
+
+export function newSecret(): string {
+  return `dmn_${randomBytes(32).toString('base64url')}`;
+}
+
+export function hashOf(secret: string): string {
+  return createHash('sha256').update(secret).digest('hex');
+}
+
+/** A key's id comes from its hash, so one consistent read finds it. */
+export function keyIdOf(hash: string): string {
+  return hash.slice(0, 16);
+}
+
+function withoutHash({ hash: _, ...key }: KeyItem): ApiKey {
+  return key;
+}
+
+/** Stores a new key. Its secret, `key`, cannot be read again. */
+export async function createKey(
+  { name, role }: Pick<ApiKey, 'name' | 'role'>,
+  now: Date,
+): Promise<ApiKey & { key: string }> {
+  const secret = newSecret();
+  const hash = hashOf(secret);
+  const key = { id: keyIdOf(hash), name, role, createdAt: now.toISOString(), revokedAt: null };
+  await putItem('keys', { ...key, hash });
+  return { ...key, key: secret };
+}
+
+/** The key with this hash, unless it is unknown or revoked. */
+export async function findKey(hash: string): Promise<ApiKey | undefined> {
+  const item = await getItem<KeyItem>('keys', { id: keyIdOf(hash) });
+  return item?.hash === hash && !item.revokedAt ? withoutHash(item) : undefined;
+}
+
+/** Every key, revoked ones too, oldest first. */
+export async function listKeys(): Promise<ApiKey[]> {
+  const keys: ApiKey[] = [];
+  for await (const page of scanPages<KeyItem>('keys')) keys.push(...page.map(withoutHash));
+  return keys.sort((a, b) => a.createdAt.localeCompare(b.createdAt));
+}
+
+/** False where there is no such key. */
+export async function revokeKey(id: string, now: Date): Promise<boolean> {
+  const item = await getItem<KeyItem>('keys', { id });
+  if (!item) return false;
+  return putItem('keys', { ...item, revokedAt: item.revokedAt ?? now.toISOString() });
+}

@@ -1,0 +1,48 @@
+/** Every key attribute is a string. */
+export interface KeySchema {
+  partitionKey: string;
+  sortKey?: string;
+}
+
+export interface TableDeclaration extends KeySchema {
+  /** The environment variable that holds the deployed table's name. */
+  env: string;
+  /** Global secondary indexes. They lag, so nothing that must be complete reads them. */
+  indexes: Record<string, KeySchema & { projection: 'ALL' | 'KEYS_ONLY' }>;
+}
+
+/** The stack builds its tables from this. */
+export const TABLES = {
+  keys: { env: 'KEYS_TABLE', partitionKey: 'id', indexes: {} },
+  clips: {
+    env: 'CLIPS_TABLE',
+    partitionKey: 'id',
+    indexes: {
+      byTime: { partitionKey: 'listed', sortKey: 'position', projection: 'KEYS_ONLY' },
+      byName: { partitionKey: 'nameKey', sortKey: 'position', projection: 'KEYS_ONLY' },
+      byDue: { partitionKey: 'pending', sortKey: 'dueAt', projection: 'KEYS_ONLY' },
+    },
+  },
+  features: { env: 'FEATURES_TABLE', partitionKey: 'clip', sortKey: 'part', indexes: {} },
+  speakers: { env: 'SPEAKERS_TABLE', partitionKey: 'list', sortKey: 'entry', indexes: {} },
+} as const satisfies Record<string, TableDeclaration>;
+
+export type Table = keyof typeof TABLES;
+
+/** The audio bucket is versioned, and an object created under `prefix` triggers the extractor. */
+export const BUCKETS = {
+  audio: { env: 'AUDIO_BUCKET', prefix: 'audio/' },
+} as const;
+
+/** The environment variables that name the functions which other functions start. */
+export const FUNCTIONS = {
+  extract: { env: 'EXTRACT_FUNCTION' },
+  sweep: { env: 'SWEEP_FUNCTION' },
+} as const;
+
+/** The deployed name of a table, bucket or function. */
+export function nameOf({ env }: { env: string }): string {
+  const name = process.env[env];
+  if (!name) throw new Error(`The environment variable ${env} is not set.`);
+  return name;
+}
