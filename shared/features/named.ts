@@ -1,0 +1,70 @@
+import type { ByteSource } from '../audio/stream.ts';
+import { groupsNamed } from './catalogue.ts';
+import { type ExtractOptions, readRecording } from './extract.ts';
+import type { RecordingFeatures, VoiceFeatures } from './recording.ts';
+import { pooledValues } from './summary.ts';
+import { joinTracks, measureTracks, type Tracks } from './tracks.ts';
+
+/** Digits beyond these are not stored. */
+const SIGNIFICANT_DIGITS = 7;
+
+export interface NamedVoice
+  extends Pick<VoiceFeatures, 'voice' | 'channel' | 'speechSeconds' | 'warnings'> {
+  /** Each is the mean over the voice's pieces by speaking time, and null if none has it. */
+  features: Record<string, number | null>;
+  /** Over the whole channel, whoever speaks on it. */
+  tracks?: Tracks;
+}
+
+export interface NamedFeatures {
+  durationSeconds: number;
+  voices: NamedVoice[];
+}
+
+export interface NamedOptions extends ExtractOptions {
+  tracks?: boolean;
+}
+
+/** The features of any audio that decodes. Where nobody speaks, each channel's sound is measured. */
+export async function namedFeatures(
+  source: ByteSource,
+  options: NamedOptions = {},
+): Promise<NamedFeatures> {
+  const tracks: Tracks[][] = [];
+  const recording = await readRecording(source, options, (channels, firstFrame) => {
+    if (!options.tracks) return;
+    for (const [channel, frames] of channels.entries()) {
+      tracks[channel] ??= [];
+      tracks[channel].push(measureTracks(frames, firstFrame));
+    }
+  });
+  const named = nameFeatures(recording);
+  if (options.tracks)
+    for (const voice of named.voices) voice.tracks = joinTracks(tracks[voice.channel]);
+  return named;
+}
+
+/** Gives stored features their names. A group stored in another version is left out. */
+export function nameFeatures({ durationSeconds, voices }: RecordingFeatures): NamedFeatures {
+  return {
+    durationSeconds,
+    voices: voices.map((own) => {
+      const { voice, channel, speechSeconds, warnings } = own;
+      return { voice, channel, speechSeconds, features: featuresOf(own), warnings };
+    }),
+  };
+}
+
+function featuresOf({ versions, windows, utterances }: VoiceFeatures): NamedVoice['features'] {
+  const features: NamedVoice['features'] = {};
+  for (const group of groupsNamed(Object.keys(versions))) {
+    if (group.version !== versions[group.name]) continue;
+    const values = pooledValues(group.scope === 'window' ? windows : utterances, group.name);
+    for (const [i, { name }] of group.features.entries()) {
+      features[name] = Number.isFinite(values[i])
+        ? Number(values[i].toPrecision(SIGNIFICANT_DIGITS))
+        : null;
+    }
+  }
+  return features;
+}
