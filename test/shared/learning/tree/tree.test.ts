@@ -12,6 +12,7 @@ import {
   pathOf,
   rowOf,
 } from '../../../../shared/learning/tree/tree.ts';
+import { seededRandom } from '../../../../shared/random.ts';
 import { sum } from '../../../../shared/statistics.ts';
 import { randomTable } from './tables.ts';
 
@@ -57,8 +58,9 @@ test.each([1, 0.5, 0])('a surrogate earns its own improvement times a weight of 
 });
 
 test('cross-validation keeps a real pattern and cuts noise away', () => {
-  const noise = randomTable({ cases: 1000, classes: 2, noise: 1000 });
-  noise.labels.fill(0, 0, 400);
+  const noise = randomTable({ cases: 1000, classes: 2 });
+  const random = seededRandom(3);
+  noise.labels = noise.labels.map(() => Number(random() < 0.3));
   const pattern = randomTable({ cases: 1000, classes: 2, noise: 0.1 });
   const fresh = randomTable({ cases: 1000, classes: 2, noise: 0.1, seed: 2 });
   const tree = fitTree(pattern, foldsOf(pattern));
