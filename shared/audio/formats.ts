@@ -24,7 +24,7 @@ export type HeaderlessFormat = (typeof HEADERLESS_FORMATS)[number];
 export const AUDIO_EXTENSIONS: readonly string[] = [
   ...'wav wave rf64 bwf flac mp3 mp2 mpga ogg oga ogv opus webm weba mka mkv'.split(' '),
   ...'m4a m4b m4v mp4 mov 3gp 3gpp 3g2 aac amr awb aif aiff aifc au snd caf'.split(' '),
-  ...'wma wmv avi'.split(' '),
+  ...'avi mts m2ts wma wmv mpg flv spx sph'.split(' '),
   ...HEADERLESS_FORMATS,
 ].map((extension) => `.${extension}`);
 
@@ -34,25 +34,50 @@ const CONTAINERS = {
   flac: { start: /^fLaC/, mediaType: 'audio/flac' },
   ogg: { start: /^OggS/, mediaType: 'audio/ogg' },
   matroska: { start: /^.E\xdf\xa3/s, mediaType: 'audio/webm' },
-  mp4: { start: /^.{4}(ftyp|styp|moov|mdat|wide|free)/s, mediaType: 'audio/mp4' },
+  mp4: { start: /^(.{4}ftyp|\0.{3}(moov|mdat|wide|free))/s, mediaType: 'audio/mp4' },
+  avi: { start: /^RIFF.{4}AVI /s, mediaType: 'video/x-msvideo' },
   aiff: { start: /^FORM.{4}AIF[FC]/s, mediaType: 'audio/aiff' },
   au: { start: /^\.snd/, mediaType: 'audio/basic' },
   caf: { start: /^caff/, mediaType: 'audio/x-caf' },
   amr: { start: /^#!AMR(-WB)?\n/, mediaType: 'audio/amr' },
+  transport: { start: /^(G.{187}G.{187}G|.{4}G.{191}G.{191}G)/s, mediaType: 'video/mp2t' },
   adts: { start: /^\xff[\xf0\xf1\xf8\xf9]/, mediaType: 'audio/aac' },
-  mp3: { start: /^(ID3|\xff[\xe2-\xe7\xf2-\xf7\xfa-\xfd])/, mediaType: 'audio/mpeg' },
+  mp3: { start: /^(ID3|\xff[\xe2-\xe5\xf2-\xf5\xfa-\xfd])/, mediaType: 'audio/mpeg' },
 };
 
 export type Container = keyof typeof CONTAINERS;
 
+/** Formats that are known only so that a refusal can name them. */
+const UNREAD_FORMATS = {
+  'Windows Media (ASF)': /^0&\xb2u\x8ef/,
+  'An MPEG program stream': /^\0\0.\xba/s,
+  'Flash Video': /^FLV/,
+  'NIST SPHERE': /^NIST_1A/,
+  'SILK speech': /^.?#!SILK/s,
+  'Sony Wave64': /^riff\.\x91/,
+  WavPack: /^wvpk/,
+  "Monkey's Audio": /^MAC \x96/,
+};
+
+export const SIGNATURE_BYTES = 400;
+
+function textOf(firstBytes: Uint8Array): string {
+  return String.fromCharCode(...firstBytes.subarray(0, SIGNATURE_BYTES));
+}
+
 export function containerOf(firstBytes: Uint8Array): Container | undefined {
-  const start = String.fromCharCode(...firstBytes.subarray(0, 16));
+  const start = textOf(firstBytes);
   return (Object.keys(CONTAINERS) as Container[]).find((name) =>
     CONTAINERS[name].start.test(start),
   );
 }
 
-/** The media type to serve a recording with, from its first 16 bytes. */
+export function unreadFormatOf(firstBytes: Uint8Array): string | undefined {
+  const start = textOf(firstBytes);
+  return Object.entries(UNREAD_FORMATS).find(([, pattern]) => pattern.test(start))?.[0];
+}
+
+/** The media type to serve a recording with, from its first bytes. */
 export function mediaTypeOf(firstBytes: Uint8Array): string {
   const container = containerOf(firstBytes);
   return container ? CONTAINERS[container].mediaType : 'application/octet-stream';

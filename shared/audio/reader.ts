@@ -15,13 +15,16 @@ export type Admit = (stated: { seconds?: number; channels?: number }) => void;
 
 export type Reader = (source: ByteSource, admit: Admit) => Runs;
 
-export function corrupt(cause: string): DemeanorError {
-  return new DemeanorError('corrupt_audio', `The audio is damaged: ${cause}.`);
+export function corrupt(reason: string, cause?: unknown): DemeanorError {
+  return new DemeanorError('corrupt_audio', `The audio is damaged: ${reason.replace(/\.$/, '')}.`, {
+    cause,
+  });
 }
 
-export function unsupported(what: string): DemeanorError {
+export function unsupported(what: string, convertible = true): DemeanorError {
+  const advice = ' Convert it with: ffmpeg -i INPUT -vn -ar 16000 -sample_fmt s16 output.flac';
   return new DemeanorError(
     'unsupported_format',
-    `${what} cannot be read. Convert it with: ffmpeg -i INPUT -vn -ar 16000 output.flac`,
+    `${what} cannot be read.${convertible ? advice : ''}`,
   );
 }

@@ -23,8 +23,10 @@ export function mendAndCountClipped(samples: Float32Array): number {
 /** Fits a run to the channel count that the recording began with, as joined files need. */
 export function withChannels(channelData: Float32Array[], channels: number): Float32Array[] {
   if (channelData.length === channels) return channelData;
-  const mix = channelData[0].map(
-    (_, i) => channelData.reduce((sum, samples) => sum + samples[i], 0) / channelData.length,
-  );
-  return Array.from({ length: channels }, () => mix.slice());
+  const mix = new Float32Array(channelData[0].length);
+  const share = 1 / channelData.length;
+  for (const samples of channelData) {
+    for (let i = 0; i < mix.length; i++) mix[i] += share * samples[i];
+  }
+  return Array.from({ length: channels }, (_, channel) => (channel === 0 ? mix : mix.slice()));
 }

@@ -1,6 +1,7 @@
 import type { Run } from '../reader.ts';
 import { corrupt, unsupported } from '../reader.ts';
 import type { BlockCodec } from './blocks.ts';
+import type { PacketDecoder, Track } from './packets.ts';
 
 export interface PcmLayout {
   encoding: 'signed' | 'unsigned' | 'float' | 'ulaw' | 'alaw';
@@ -16,6 +17,7 @@ type Unpack = (view: DataView, at: number, step: number, out: Float32Array) => v
 /** Interleaved samples, one to a fixed number of bytes, scaled to -1..1. */
 export async function pcmCodec(layout: PcmLayout): Promise<BlockCodec> {
   const { channels, sampleBytes, sampleRate } = layout;
+  if (channels === 0) throw corrupt('its header states no channels');
   if (!Number.isInteger(sampleBytes) || sampleBytes < 1 || sampleBytes > 8) {
     throw corrupt(`its header states ${sampleBytes} bytes to a sample`);
   }
@@ -80,4 +82,17 @@ function integers(sampleBytes: number, littleEndian: boolean): Unpack {
       out[i] = ((view.getInt16(at + top, littleEndian) << 8) | view.getUint8(at + third)) / 2 ** 23;
     }
   };
+}
+
+/** PCM in packets, under a WebCodecs name such as `pcm-s24be` or `ulaw`. */
+export async function open({ codec, channels, sampleRate }: Track): Promise<PacketDecoder> {
+  const [, kind = codec, bits = 8] = /^pcm-([suf])(\d+)/.exec(codec) ?? [];
+  const pcm = await pcmCodec({
+    encoding: ({ s: 'signed', u: 'unsigned', f: 'float' }[kind] ?? kind) as PcmLayout['encoding'],
+    sampleBytes: Number(bits) / 8,
+    littleEndian: !codec.endsWith('be'),
+    channels,
+    sampleRate,
+  });
+  return { decode: (packets) => pcm.decode(Buffer.concat(packets)) };
 }

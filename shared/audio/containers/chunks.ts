@@ -9,7 +9,7 @@ export interface Chunk {
 }
 
 /** Files in use have a dozen chunks; a run of zeros would read as millions. */
-const MAX_CHUNKS = 1000;
+export const MAX_CHUNKS = 1000;
 const MAX_HEADER_BYTES = 4096;
 
 /** The chunks of a RIFF or IFF file: an id, a 32-bit size, and a body padded to an even length. */

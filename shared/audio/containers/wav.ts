@@ -3,7 +3,11 @@ import { readBlocks } from '../codecs/blocks.ts';
 import { type Admit, corrupt, type Runs } from '../reader.ts';
 import type { ByteSource } from '../stream.ts';
 import { type Chunk, chunksOf, headerIn } from './chunks.ts';
-import { MPEG_TAGS, parseWavFormat, wavCodec } from './wav-format.ts';
+import { MPEG_TAGS, parseWavFormat, type WavFormat, wavCodec } from './wav-format.ts';
+
+const STRAY_BYTES = 1024;
+/** After any padding, an id and a size under 16 MB; or the start of a tag. */
+const CHUNK_OR_TAG = /^\0?(\w[\w ]{3}.{3}\0|ID3|APETAG)/s;
 
 /** WAV, with its big-endian (RIFX) and 64-bit (RF64, BW64) forms. */
 export async function* read(source: ByteSource, admit: Admit): Runs {
@@ -19,19 +23,27 @@ export async function* read(source: ByteSource, admit: Admit): Runs {
   }
   if (!header || !data) throw corrupt(`the WAV file has no ${header ? 'data' : 'format'} chunk`);
 
-  const format = parseWavFormat(header, littleEndian);
   const statedBytes = await statedSize(source, data, longSize);
   const samples = slice(source, data.start, statedBytes);
-  if (MPEG_TAGS.includes(format.tag)) {
-    const whole = yield* (await import('./mp3.ts')).read(samples, admit);
-    return whole && samples.size >= (statedBytes ?? 0);
+  return yield* readWavData(samples, parseWavFormat(header, littleEndian), admit, statedBytes);
+}
+
+export async function* readWavData(
+  data: ByteSource,
+  format: WavFormat,
+  admit: Admit,
+  statedBytes = 0,
+): Runs {
+  if (!MPEG_TAGS.includes(format.tag)) {
+    return yield* readBlocks(data, await wavCodec(format), admit, statedBytes);
   }
-  return yield* readBlocks(samples, await wavCodec(format), admit, statedBytes);
+  return (yield* (await import('./mp3.ts')).read(data, admit)) && data.size >= statedBytes;
 }
 
 /**
  * The size of the audio, unless the writer never came back to fill it in. One that streams leaves
- * zero or a number near 2 or 4 GiB; one that crashed leaves zero.
+ * a number near 2 or 4 GiB. One that crashed leaves zero or an early count, and then what follows
+ * is more audio and not a chunk or a tag.
  */
 async function statedSize(
   source: ByteSource,
@@ -39,8 +51,9 @@ async function statedSize(
   longSize?: number,
 ): Promise<number | undefined> {
   const size = longSize ?? data.size;
-  if (size >= 0x7fff0000 && (longSize === undefined || size >= 2 ** 62)) return undefined;
-  if (size > 0) return size;
-  const next = (await readBuffer(source, data.start, 4)).toString('latin1');
-  return next === 'LIST' ? 0 : undefined;
+  if (size >= (longSize === undefined ? 0x7fff0000 : 2 ** 62)) return undefined;
+  const rest = slice(source, data.start + size);
+  if (size > 0 && rest.size < STRAY_BYTES) return size;
+  const next = (await readBuffer(rest, 0, 9)).toString('latin1');
+  return CHUNK_OR_TAG.test(next) ? size : undefined;
 }

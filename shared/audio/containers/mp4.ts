@@ -1,0 +1,51 @@
+import { MP4, QTFF } from 'mediabunny';
+import { readBuffer } from '../bytes.ts';
+import type { Track } from '../codecs/packets.ts';
+import { type Admit, corrupt, type Runs } from '../reader.ts';
+import type { ByteSource } from '../stream.ts';
+import { readSoundTrack } from './tracks.ts';
+
+/** Three hours of video at 60 frames a second need about 15 MB. */
+const MAX_INDEX_BYTES = 2 ** 26;
+
+/** MP4, M4A, QuickTime and 3GP. */
+export async function* read(source: ByteSource, admit: Admit): Runs {
+  const { index, whole } = await walkBoxes(source);
+  if (!index) throw corrupt('the MP4 file was cut before its index (the moov box) was written');
+  const amend = amendmentsFrom(index);
+  return (yield* readSoundTrack(source, [MP4, QTFF], admit, amend)) && whole;
+}
+
+/** The demuxer stops without a word where a file was cut, but the last box then overruns it. */
+async function walkBoxes(source: ByteSource): Promise<{ index?: Buffer; whole: boolean }> {
+  let index: Buffer | undefined;
+  let type = '';
+  for (let offset = 0; offset + 8 <= source.size; ) {
+    const header = await readBuffer(source, offset, 16);
+    const short = header.readUInt32BE(0);
+    const size = short === 1 ? Number(header.readBigUInt64BE(8)) : short || source.size - offset;
+    type = header.toString('latin1', 4, 8);
+    if (size < 8 || offset + size > source.size) break;
+    if (type === 'moov') {
+      if (size > MAX_INDEX_BYTES) throw corrupt(`its index has ${size} bytes`);
+      index = await readBuffer(source, offset, size);
+    }
+    offset += size;
+    if (type !== 'moof') type = '';
+  }
+  return { index, whole: type !== 'mdat' && type !== 'moof' };
+}
+
+/** The demuxer knows neither ALAC nor AMR, nor the tag in which Apple's encoders state their delay. */
+function amendmentsFrom(index: Buffer): (track: Track) => Track {
+  const text = index.toString('latin1');
+  const cookie = /\0\0\0\$alac\0\0\0\0(.{24})/s.exec(text)?.[1] ?? '';
+  const priming = /iTunSMPB.{16} ?[\dA-F]{8} ([\dA-F]{8})/s.exec(text)?.[1] ?? '0';
+  return (track) => {
+    if (track.codec === 'alac') return { ...track, description: Buffer.from(cookie, 'latin1') };
+    if (track.codec === 'samr') return { ...track, codec: 'amr-nb' };
+    if (track.codec === 'sawb') return { ...track, codec: 'amr-wb' };
+    const delaySeconds = track.delaySeconds || Number.parseInt(priming, 16) / track.sampleRate;
+    return { ...track, delaySeconds };
+  };
+}
