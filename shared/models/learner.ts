@@ -45,6 +45,10 @@ export interface FitOptions<Model> {
   fallback?: Model;
   /** A model that has heard none of these speakers, for a small corpus to lean on. */
   prior?: Model;
+  /** The weight of a first choice of emotion over a second, 0.5..1. */
+  alpha?: number;
+  /** The friendliness paper's p, 0..1: a tree's n-th surrogate earns p^n of its improvement. */
+  surrogateWeight?: number;
 }
 
 /**

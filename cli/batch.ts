@@ -1,0 +1,122 @@
+import { once } from 'node:events';
+import { HEADERLESS_FORMATS } from '../shared/audio/formats.ts';
+import { DemeanorError } from '../shared/errors.ts';
+import type { ReadOptions } from '../shared/library/analyze.ts';
+import type { CsvCell } from '../shared/ratings/csv.ts';
+import { choiceOption, numberOption, UsageError } from './arguments.ts';
+import { describeFailure, errorLine, type Failure } from './failure.ts';
+import { expandFolders, isFolder, sizeOf } from './files.ts';
+import { createPool, threadsFor } from './pool.ts';
+import { clearProgress, showProgress } from './progress.ts';
+import type { InputOf, ResultOf, SettingsOf } from './tasks.ts';
+
+/** The options of every command that takes many recordings. */
+export const BATCH_OPTIONS = {
+  json: { type: 'boolean' },
+  csv: { type: 'boolean' },
+  voices: { type: 'string' },
+  format: { type: 'string' },
+  jobs: { type: 'string' },
+} as const;
+
+export const BATCH_USAGE = `  --json          one line of JSON per file, in the order given
+  --csv           a row per voice
+  --voices N      how many people speak, 1 to 4
+  --format NAME   for headerless files whose extension does not say: ulaw, alaw, sln, gsm
+  --jobs N        threads to use (default: as many as help)`;
+
+/** Results that may wait behind a slow file before reading pauses. */
+const READ_AHEAD = 64;
+
+export interface BatchValues {
+  json?: boolean;
+  csv?: boolean;
+  voices?: string;
+  format?: string;
+  jobs?: string;
+}
+
+/** How one command's results are shown. */
+export interface Layout<Result> {
+  /** Between `file` and `error`. */
+  columns: string[];
+  rows(result: Result): CsvCell[][];
+  text(file: string, result: Result): string;
+  /** Runs on each result before it is shown. */
+  keep?(file: string, result: Result): Promise<void>;
+}
+
+type Outcome<Result> = { file: string; result: Result } | { file: string; failure: Failure };
+
+export function readOptions(values: Pick<BatchValues, 'voices' | 'format'>): ReadOptions {
+  return {
+    voices: numberOption('voices', values.voices),
+    format: choiceOption('format', values.format, HEADERLESS_FORMATS),
+  };
+}
+
+/** Runs a task on each file and prints the results in order. Gives 1 if any file failed. */
+export async function runBatch<Name extends 'analyze' | 'features'>(
+  name: Name,
+  settings: SettingsOf<Name>,
+  { values, positionals }: { values: BatchValues; positionals: string[] },
+  layout: Layout<ResultOf<Name>>,
+): Promise<number> {
+  if (positionals.length === 0) throw new UsageError('name at least one file or folder.');
+  if (values.json && values.csv) throw new UsageError('choose --json or --csv, not both.');
+  const files = expandFolders(positionals);
+  const threads = Math.min(
+    files.length,
+    numberOption('jobs', values.jobs) ?? threadsFor(files.map(sizeOf)),
+  );
+  const pool = createPool(name, settings, threads, files.length > 16 * threads ? 3 : 1);
+  const attempt = async (file: string): Promise<Outcome<ResultOf<Name>>> => {
+    try {
+      if (isFolder(file)) throw new DemeanorError('not_found', 'The folder holds no audio files.');
+      const result = await pool.run(file as InputOf<Name>);
+      await layout.keep?.(file, result);
+      return { file, result };
+    } catch (error) {
+      return { file, failure: describeFailure(error) };
+    }
+  };
+  const format = await formatter(values, layout);
+  const ahead = threads === 1 ? 0 : READ_AHEAD + pool.concurrency;
+  const started = files.slice(0, ahead).map(attempt);
+  let status = 0;
+  for (let done = 0; done < files.length; done++) {
+    showProgress('Reading', done, files.length);
+    if (done + ahead < files.length) started.push(attempt(files[done + ahead]));
+    const outcome = await (started.shift() as ReturnType<typeof attempt>);
+    if (process.stdout.isTTY || 'failure' in outcome) clearProgress();
+    if ('failure' in outcome) {
+      status = 1;
+      if (!values.json) console.error(errorLine(outcome.file, outcome.failure));
+    }
+    if (!process.stdout.write(format(outcome))) await once(process.stdout, 'drain');
+  }
+  clearProgress();
+  await pool.close();
+  return status;
+}
+
+async function formatter<Result>(
+  { json, csv }: BatchValues,
+  layout: Layout<Result>,
+): Promise<(outcome: Outcome<Result>) => string> {
+  if (json) {
+    return ({ file, ...outcome }) =>
+      `${JSON.stringify('result' in outcome ? { file, ...outcome.result } : { file, error: outcome.failure })}\n`;
+  }
+  if (!csv)
+    return (outcome) =>
+      'result' in outcome ? `${layout.text(outcome.file, outcome.result)}\n\n` : '';
+  const { toCsv } = await import('../shared/ratings/csv.ts');
+  process.stdout.write(toCsv([['file', ...layout.columns, 'error']]));
+  return (outcome) =>
+    toCsv(
+      'result' in outcome
+        ? layout.rows(outcome.result).map((row) => [outcome.file, ...row, ''])
+        : [[outcome.file, ...layout.columns.map(() => ''), outcome.failure.code]],
+    );
+}

@@ -1,0 +1,48 @@
+import { writeFile } from 'node:fs/promises';
+import { parseArgs } from 'node:util';
+import { evaluate, type Prediction } from '../shared/library/study.ts';
+import { toCsv } from '../shared/ratings/csv.ts';
+import { printEvaluation } from './evaluation-text.ts';
+import { assertWritable } from './files.ts';
+import { runStudy, STUDY_OPTIONS, STUDY_USAGE } from './study-options.ts';
+
+export const usage = `Usage: demeanor evaluate CORPUS [options]
+
+Measures how well a recipe predicts a corpus's ratings for speakers that it has not heard.
+A corpus is a folder with audio, clips.csv and ratings.csv.
+
+  --report FILE.html     a page of tables and plots
+  --predictions FILE.csv what was predicted for each clip while its speaker was held out
+${STUDY_USAGE}
+
+Example:
+  demeanor evaluate my-corpus --recipe paper --report report.html`;
+
+export async function run(args: string[]): Promise<number> {
+  const parsed = parseArgs({
+    args,
+    allowPositionals: true,
+    options: { ...STUDY_OPTIONS, report: { type: 'string' }, predictions: { type: 'string' } },
+  });
+  const { report, predictions, json } = parsed.values;
+  for (const path of [report, predictions]) if (path !== undefined) assertWritable(path);
+  const evaluation = await runStudy(parsed, evaluate);
+  printEvaluation(evaluation, json);
+  if (predictions) await writeFile(predictions, predictionsCsv(evaluation.predictions));
+  return 0;
+}
+
+function predictionsCsv(predictions: Prediction[]): string {
+  const rows = predictions.flatMap(({ clip, voice, speaker, fold, observed, predicted }) =>
+    Object.keys(observed).map((target) => [
+      clip,
+      voice,
+      speaker,
+      fold,
+      target,
+      observed[target],
+      predicted[target],
+    ]),
+  );
+  return toCsv([['clip', 'voice', 'speaker', 'fold', 'target', 'observed', 'predicted'], ...rows]);
+}

@@ -1,0 +1,45 @@
+import { accessSync, constants, existsSync, readdirSync, type Stats, statSync } from 'node:fs';
+import { dirname, extname, join, sep } from 'node:path';
+import { AUDIO_EXTENSIONS } from '../shared/audio/formats.ts';
+import { UsageError } from './arguments.ts';
+
+/**
+ * The paths in the order given, each folder replaced by its audio files at any depth, sorted. Hidden
+ * files are passed over, since macOS leaves a `._NAME` beside each file on a shared disk. A folder
+ * with no audio stays in the list, to be reported in its place.
+ */
+export function expandFolders(paths: string[]): string[] {
+  return paths.flatMap((path) => {
+    if (!isFolder(path)) return path;
+    const files = readdirSync(path, { recursive: true, encoding: 'utf8' })
+      .filter((name) => AUDIO_EXTENSIONS.includes(extname(name).toLowerCase()))
+      .filter((name) => !name.split(sep).some((part) => part.startsWith('.')))
+      .sort()
+      .map((name) => join(path, name))
+      .filter((file) => !isFolder(file));
+    return files.length > 0 ? files : path;
+  });
+}
+
+export function isFolder(path: string): boolean {
+  return statOf(path)?.isDirectory() ?? false;
+}
+
+export function sizeOf(path: string): number {
+  return statOf(path)?.size ?? 0;
+}
+
+/** Fails before long work, not after it, where its result could not be written. */
+export function assertWritable(path: string): void {
+  if (isFolder(path)) throw new UsageError(`${path} is a folder; name a file.`);
+  accessSync(existsSync(path) ? path : dirname(path), constants.W_OK);
+}
+
+/** A path that cannot be looked at is reported when its turn comes, and stops nothing now. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,31 @@
+import type { MeasureJob } from '../shared/corpus/examples.ts';
+import type { AnalyzeOptions } from '../shared/library/analyze.ts';
+import type { FeaturesOptions } from '../shared/library/features.ts';
+
+/** Work that any thread can do: given its settings once, each takes one input after another. */
+export const TASKS = {
+  async analyze(options: AnalyzeOptions) {
+    const { analyze } = await import('../shared/library/analyze.ts');
+    return (file: string) => analyze(file, options);
+  },
+  async features(options: FeaturesOptions) {
+    const { features } = await import('../shared/library/features.ts');
+    return (file: string) => features(file, options);
+  },
+  async measure(_: undefined) {
+    const { measureRecording } = await import('../shared/corpus/examples.ts');
+    return (job: MeasureJob) => measureRecording(job);
+  },
+};
+
+export type TaskName = keyof typeof TASKS;
+export type SettingsOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+type WorkOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+export type InputOf<Name extends TaskName> = Parameters<WorkOf<Name>>[0];
+export type ResultOf<Name extends TaskName> = Awaited<ReturnType<WorkOf<Name>>>;
+
+export type Work = (input: unknown) => Promise<unknown>;
+
+export function startTask(name: TaskName, settings: unknown): Promise<Work> {
+  return (TASKS[name] as (settings: unknown) => Promise<unknown>)(settings) as Promise<Work>;
+}

@@ -1,0 +1,23 @@
+export { DemeanorError, type ErrorCode, type Warning } from './errors.ts';
+export {
+  type AnalyzeOptions,
+  analyze,
+  type CompareOptions,
+  compare,
+} from './library/analyze.ts';
+export { type Features, type FeaturesOptions, features } from './library/features.ts';
+export type { AudioInput } from './library/input.ts';
+export { loadModels, type ModelInput, saveModels } from './library/models.ts';
+export {
+  type EvaluateOptions,
+  type Evaluation,
+  evaluate,
+  type Prediction,
+  type Training,
+  type TrainOptions,
+  train,
+} from './library/study.ts';
+export { LIMITS } from './limits.ts';
+export type * from './models/analysis.ts';
+export type { Model } from './models/model.ts';
+export { EMOTIONS, type Emotion, TRAITS, type Trait } from './ratings/rating.ts';

@@ -1,0 +1,37 @@
+import { statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { bytesSource, withFileSource } from '../audio/sources.ts';
+import type { ByteSource } from '../audio/stream.ts';
+import { DemeanorError } from '../errors.ts';
+
+/** A recording: a file's path or URL, its bytes, or anything that can be read in ranges. */
+export type AudioInput = string | URL | Uint8Array | ArrayBuffer | Blob | ByteSource;
+
+/** Lends the input as a source, with its file name where it has one. */
+export async function withInput<Result>(
+  input: AudioInput,
+  use: (source: ByteSource, name?: string) => Promise<Result>,
+): Promise<Result> {
+  if (input instanceof URL) return withInput(fileURLToPath(input), use);
+  if (typeof input === 'string') {
+    assertFile(input);
+    return withFileSource(input, (source) => use(source, input));
+  }
+  if (input instanceof Uint8Array) return use(bytesSource(input));
+  if (input instanceof ArrayBuffer) return use(bytesSource(new Uint8Array(input)));
+  if (input instanceof Blob) {
+    const read: ByteSource['read'] = async (offset, length) =>
+      new Uint8Array(await input.slice(offset, offset + length).arrayBuffer());
+    return use({ size: input.size, read }, input instanceof File ? input.name : undefined);
+  }
+  if (typeof input?.read === 'function' && Number.isInteger(input.size)) return use(input);
+  throw new DemeanorError('invalid_request', 'Give a recording as a path, bytes or a Blob.');
+}
+
+export function assertFile(path: string): void {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats) throw new DemeanorError('not_found', `There is no file ${path}.`);
+  if (!stats.isFile()) {
+    throw new DemeanorError('invalid_request', `${path} is a folder, pipe or device, not a file.`);
+  }
+}

@@ -1,0 +1,33 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { FEATURE_VERSIONS } from '../features/catalogue.ts';
+import { assertFits, type Model, type Models } from '../models/model.ts';
+import { STARTER_MODELS } from '../models/starter/index.ts';
+import { assertFile } from './input.ts';
+
+/** A model, a model file's path, or a list of them. */
+export type ModelInput = Model | string | readonly (Model | string)[];
+
+/** Reads and checks a model file. */
+export async function loadModels(path: string): Promise<Model[]> {
+  assertFile(path);
+  const { parseModelFile } = await import('../models/file.ts');
+  return parseModelFile(new TextDecoder().decode(await readFile(path)));
+}
+
+/** Writes a model file, for `--model` or for upload. */
+export async function saveModels(path: string, models: readonly Model[]): Promise<void> {
+  const { serialiseModelFile } = await import('../models/file.ts');
+  await writeFile(path, serialiseModelFile(models));
+}
+
+/** The models given, with a starter for each kind that is not. */
+export async function chooseModels(input: ModelInput = []): Promise<Models> {
+  const chosen = { ...STARTER_MODELS };
+  for (const item of [input].flat()) {
+    for (const model of typeof item === 'string' ? await loadModels(item) : [item]) {
+      Object.assign(chosen, { [model.kind]: model });
+    }
+  }
+  for (const model of Object.values(chosen)) assertFits(model, FEATURE_VERSIONS);
+  return chosen;
+}
