@@ -23,6 +23,7 @@ export interface StoredAudio {
 export interface Extraction {
   id: string;
   versions: FeatureVersions;
+  mediaType: string;
   durationSeconds: number;
   conversation: Conversation;
   /** `mixed` marks a voice that may be two people. */
@@ -33,7 +34,8 @@ export interface Extraction {
 
 export interface Clip extends ClipDetails {
   id: string;
-  status: 'awaiting_upload' | 'processing' | 'ready' | 'failed' | 'erasing';
+  /** Callers never see `receiving`, a body that is not yet acknowledged, or `erasing`. */
+  status: 'receiving' | 'awaiting_upload' | 'processing' | 'ready' | 'failed' | 'erasing';
   createdAt: string;
   /** Counts writes. Each one is conditional on the count that it read. */
   revision: number;
@@ -42,15 +44,19 @@ export interface Clip extends ClipDetails {
   /** How to read the audio. `name` is the name at upload, whose extension may be the format. */
   reading: { name?: string; format?: string; voices?: number; maxSeconds: number };
   /** A digest of the request that made it, to tell a retry from another upload. */
-  fingerprint: string;
+  fingerprint?: string;
   audioKey: string;
   audio?: StoredAudio;
   extraction?: Extraction;
   error?: { code: ErrorCode | 'upload_expired'; message: string };
   /** When the sweep should look at it, while something is left to do. */
   dueAt?: string;
-  /** The extractor that has it, until when, and how many have tried. */
-  claim?: { id: string; until: string; attempt: number };
+  /** The extractor that is at work on it, and when that one is taken for dead. */
+  claim?: { id: string; until: string };
+  /** Extractions begun since it was queued, less those that storage let down. */
+  attempts?: number;
+  /** How often the sweep has queued it again. */
+  sweeps?: number;
 }
 
 export type ReadyClip = Clip & { extraction: Extraction };
@@ -91,4 +97,19 @@ export function hasFeatures({ extraction }: ReadyClip, versions: FeatureVersions
 /** Sorts clips by `recordedAt`. */
 export function positionOf({ recordedAt, id }: Clip): string {
   return `${recordedAt}#${id}`;
+}
+
+/** The time `seconds` after `now`, as it is stored. */
+export function after(now: Date, seconds: number): string {
+  return new Date(now.getTime() + seconds * 1000).toISOString();
+}
+
+/** The clip with nothing left to do. */
+export function settled(clip: Clip): Clip {
+  return { ...clip, dueAt: undefined, claim: undefined, attempts: undefined, sweeps: undefined };
+}
+
+/** Whether an extractor may still be writing features for it. */
+export function isClaimed({ claim }: Clip, now: Date): boolean {
+  return claim !== undefined && claim.until > now.toISOString();
 }

@@ -1,0 +1,5 @@
+import { LambdaClient } from '@aws-sdk/client-lambda';
+
+export { InvokeCommand } from '@aws-sdk/client-lambda';
+
+export const lambda = new LambdaClient({});
