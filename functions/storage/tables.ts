@@ -25,6 +25,16 @@ export const TABLES = {
   },
   features: { env: 'FEATURES_TABLE', partitionKey: 'clip', sortKey: 'part', indexes: {} },
   speakers: { env: 'SPEAKERS_TABLE', partitionKey: 'list', sortKey: 'entry', indexes: {} },
+  ratings: { env: 'RATINGS_TABLE', partitionKey: 'clip', sortKey: 'part', indexes: {} },
+  batches: { env: 'BATCHES_TABLE', partitionKey: 'list', sortKey: 'entry', indexes: {} },
+  listening: {
+    env: 'LISTENING_TABLE',
+    partitionKey: 'clip',
+    sortKey: 'task',
+    indexes: { byNeed: { partitionKey: 'queue', sortKey: 'place', projection: 'ALL' } },
+  },
+  models: { env: 'MODELS_TABLE', partitionKey: 'list', sortKey: 'entry', indexes: {} },
+  trainings: { env: 'TRAININGS_TABLE', partitionKey: 'list', sortKey: 'entry', indexes: {} },
 } as const satisfies Record<string, TableDeclaration>;
 
 export type Table = keyof typeof TABLES;
@@ -32,6 +42,8 @@ export type Table = keyof typeof TABLES;
 /** The audio bucket is versioned, and an object created under `prefix` triggers the extractor. */
 export const BUCKETS = {
   audio: { env: 'AUDIO_BUCKET', prefix: 'audio/' },
+  /** Not versioned, so that a deleted snapshot is gone. */
+  training: { env: 'TRAINING_BUCKET' },
 } as const;
 
 /** The environment variables that name the functions which other functions start. */
