@@ -1,0 +1,74 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { expect, it } from 'vitest';
+
+const root = resolve(import.meta.dirname, '..');
+
+/** A file may import from its own layer and from those after it. */
+const LAYERS = [
+  'cli/',
+  'infra/',
+  'functions/',
+  'shared/index.ts',
+  'shared/reports/',
+  'shared/library/',
+  'shared/corpus/',
+  'shared/models/',
+  'shared/learning/',
+  'shared/ratings/',
+  'shared/features/',
+  'shared/voices/',
+  'shared/acoustics/',
+  'shared/audio/',
+  'shared/',
+];
+const layerOf = (path) => LAYERS.findIndex((layer) => path.startsWith(layer));
+
+const imports = ['cli', 'infra', 'functions', 'shared', 'web'].flatMap((top) =>
+  readdirSync(join(root, top), { recursive: true })
+    .filter((name) => /\.tsx?$/.test(name))
+    .flatMap((name) => {
+      const from = join(top, name);
+      const found = readFileSync(join(root, from), 'utf8').matchAll(
+        /^(?:import|export) (type )?[^;'=]*?'([^']+)'|\bimport\('([^']+)'\)/gm,
+      );
+      return [...found].map(([, typeOnly, eager, lazy]) => {
+        const target = eager ?? lazy;
+        const own = target.startsWith('.');
+        return { from, to: own ? join(dirname(from), target) : target, own, typeOnly };
+      });
+    }),
+);
+
+const breaches = (applies, allowed) => {
+  const checked = imports.filter(applies);
+  expect(checked.length).toBeGreaterThan(0);
+  return checked.filter((link) => !allowed(link)).map(({ from, to }) => `${from} -> ${to}`);
+};
+
+it('runs imports one way through the layers', () => {
+  const applies = ({ from, to, own }) => own && !from.startsWith('web/') && to !== 'package.json';
+  expect(breaches(applies, ({ from, to }) => layerOf(to) >= layerOf(from))).toEqual([]);
+});
+
+it('keeps AWS, HTTP and terminals out of the core', () => {
+  const allowed = ({ to }) => !/aws|middy|^constructs|^node:(https?|net|tty|readline)/.test(to);
+  expect(breaches(({ from, own }) => !own && from.startsWith('shared/'), allowed)).toEqual([]);
+});
+
+it('lets the console see only the contract', () => {
+  const allowed = ({ to }) => /^(web|functions\/contract)\//.test(to);
+  expect(breaches(({ from, own }) => own && from.startsWith('web/'), allowed)).toEqual([]);
+});
+
+it("lets the contract load only zod and the core's vocabulary", () => {
+  const allowed = ({ to, typeOnly }) =>
+    typeOnly || /^(zod|functions\/contract\/|shared\/(errors|limits|ratings\/rating)\.ts)/.test(to);
+  expect(breaches(({ from }) => from.startsWith('functions/contract/'), allowed)).toEqual([]);
+});
+
+it('speaks to S3 and DynamoDB only from storage', () => {
+  const applies = ({ from, to }) =>
+    from.startsWith('functions/') && /^@aws-sdk.*(s3|dynamodb)/.test(to);
+  expect(breaches(applies, ({ from }) => from.startsWith('functions/storage/'))).toEqual([]);
+});
