@@ -36,8 +36,9 @@ type Track = Exclude<keyof Frames, 'count'>;
 /** Measures samples at the analysis rate. Samples past the last whole frame are left out. */
 export function measureFrames(samples: Float32Array): Frames {
   const count = Math.floor(samples.length / STEP_SAMPLES);
-  const { power, levelDb, floor } = measureSpectra(samples, count);
-  const { pitchHz, periodicity } = trackPitch(power, levelDb);
+  const spectra = measureSpectra(samples, count);
+  const { power, levelDb, floor } = spectra;
+  const { pitchHz, periodicity } = trackPitch(spectra);
   const melDb = melLevels(power, count, floor);
   return {
     count,

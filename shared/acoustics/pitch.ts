@@ -1,72 +1,115 @@
-import { ANALYSIS_RATE_HZ } from '../audio/stream.ts';
-import { createRealFft } from './fft.ts';
-import { FFT_SIZE, hannWindow, SPECTRUM_BINS, WINDOW_SAMPLES } from './grid.ts';
+import { findPitchCandidates, MAX_CANDIDATES, type PitchCandidates } from './pitch-candidates.ts';
+import { pitchContext, strongestCandidate } from './pitch-context.ts';
+import type { Spectra } from './spectrum.ts';
 
-const MIN_LAG = 13;
-const MAX_LAG = 123;
-const SLOTS = 6;
-const fft = createRealFft(FFT_SIZE);
-const hann = hannWindow(WINDOW_SAMPLES);
-const overlap = new Float32Array(MAX_LAG + 2).map((_, lag) =>
-  hann.reduce((total, value, i) => total + value * (hann[i + lag] ?? 0), 0),
-);
+/** What a candidate must beat in a frame at the reference level, and how that rises per dB below. */
+const VOICING_THRESHOLD = 0.24;
+const PER_QUIET_DB = 0.012;
+const SILENCE_DB = 24;
+const PER_SILENT_DB = 0.02;
+/** A window can hear a vowel that its middle has not reached. */
+const PER_HOLLOW_DB = 0.06;
+
+const SWITCH_COST = 0.3;
+const JUMP_COST_PER_OCTAVE = 0.6;
+/** A doubtful candidate pays for straying from the usual pitch; a perfectly periodic one does not. */
+const FREE_OCTAVES = 0.5;
+const STRAY_COST_PER_OCTAVE = 1;
+
+/** A frame's states are its candidates, then this one. */
+const UNVOICED = MAX_CANDIDATES;
+const STATES = MAX_CANDIDATES + 1;
+
+export interface PitchTrack {
+  pitchHz: Float32Array;
+  periodicity: Float32Array;
+}
 
 /** Pitch in semitones above 100 Hz. */
 export function semitones(hz: number): number {
   return 12 * Math.log2(hz / 100);
 }
 
-/** Boersma's (1993) method: peaks of each frame's autocorrelation, and the best path through them. */
-export function trackPitch(
-  power: Float32Array,
-  levelDb: Float32Array,
-): { pitchHz: Float32Array; periodicity: Float32Array } {
+/**
+ * Tracks pitch from 60 to 667 Hz after Boersma (1993): each frame offers some autocorrelation peaks
+ * and "unvoiced", and Viterbi's algorithm finds the strongest path, less a cost for each jump and
+ * each change of voicing. Every level is relative to the voice nearby, so gain changes nothing.
+ */
+export function trackPitch({ power, levelDb, middleDb }: Spectra): PitchTrack {
   const count = levelDb.length;
-  const loudest = levelDb.reduce((a, b) => Math.max(a, b), -200);
-  const octave = new Float32Array(count * SLOTS);
-  const height = new Float32Array(count * SLOTS);
-  const score = new Float64Array(count * SLOTS).fill(-1e9);
-  const from = new Uint8Array(count * SLOTS);
-  const { signal, spectrum } = fft;
-  for (let frame = 0; frame < count; frame++) {
-    const at = frame * SLOTS;
-    for (let bin = 3; bin < SPECTRUM_BINS; bin++) {
-      spectrum[2 * bin] = power[frame * SPECTRUM_BINS + bin];
-    }
-    fft.inverse();
-    score[at] = 0.45 + Math.max(0, loudest - levelDb[frame] - 28) * 0.04;
-    const r = (lag: number) => (signal[lag] * overlap[0]) / (signal[0] * overlap[lag]);
-    for (let lag = MIN_LAG; lag <= MAX_LAG; lag++) {
-      if (!(signal[lag] > 0 && r(lag) > r(lag - 1) && r(lag) >= r(lag + 1))) continue;
-      const shift = (0.5 * (r(lag + 1) - r(lag - 1))) / (2 * r(lag) - r(lag - 1) - r(lag + 1));
-      const peak = Math.min(1, r(lag) + 0.25 * shift * (r(lag + 1) - r(lag - 1)));
-      const position = Math.log2(MAX_LAG / (lag + shift));
-      let weakest = at + 1;
-      for (let i = at + 2; i < at + SLOTS; i++) if (score[i] < score[weakest]) weakest = i;
-      height[at] = Math.max(height[at], peak);
-      if (peak + 0.02 * position <= score[weakest]) continue;
-      score[weakest] = peak + 0.02 * position;
-      octave[weakest] = position;
-      height[weakest] = peak;
-    }
-    for (let slot = 0; slot < SLOTS && frame > 0; slot++) {
-      let best = Number.NEGATIVE_INFINITY;
-      for (let last = 0; last < SLOTS; last++) {
-        const jump = 0.35 * Math.abs(octave[at + slot] - octave[at - SLOTS + last]);
-        const total = score[at - SLOTS + last] - (slot && last ? jump : slot || last ? 0.14 : 0);
-        if (total > best) [best, from[at + slot]] = [total, last];
-      }
-      score[at + slot] += best;
-    }
-  }
+  const candidates = findPitchCandidates(power, count);
+  const path = bestPath(candidates, scoreStates(candidates, middleDb));
   const pitchHz = new Float32Array(count);
   const periodicity = new Float32Array(count);
-  const ends = score.subarray(-SLOTS);
-  for (let frame = count - 1, slot = ends.indexOf(Math.max(...ends)); frame >= 0; frame--) {
-    const at = frame * SLOTS + slot;
-    if (slot > 0) pitchHz[frame] = (ANALYSIS_RATE_HZ / MAX_LAG) * 2 ** octave[at];
-    periodicity[frame] = height[at];
-    slot = from[at];
+  for (let frame = 0; frame < count; frame++) {
+    const voiced = path[frame] !== UNVOICED;
+    const at = voiced
+      ? frame * MAX_CANDIDATES + path[frame]
+      : strongestCandidate(candidates, frame);
+    if (voiced) pitchHz[frame] = Math.exp(Math.LN2 * candidates.octaves[at]);
+    periodicity[frame] = candidates.heights[at];
   }
   return { pitchHz, periodicity };
+}
+
+function scoreStates(candidates: PitchCandidates, middleDb: Float32Array): Float64Array {
+  const { counts, octaves, heights, strengths, voiceBandDb } = candidates;
+  const { referenceDb, usualOctave } = pitchContext(candidates);
+  const scores = new Float64Array(counts.length * STATES);
+  for (let frame = 0; frame < counts.length; frame++) {
+    // With no clear voice anywhere, every frame counts as silent.
+    const quietDb = referenceDb[frame] - voiceBandDb[frame];
+    const belowDb = Number.isFinite(quietDb) ? Math.max(0, quietDb) : SILENCE_DB;
+    scores[frame * STATES + UNVOICED] =
+      VOICING_THRESHOLD +
+      PER_QUIET_DB * belowDb +
+      PER_SILENT_DB * Math.max(0, belowDb - SILENCE_DB) +
+      PER_HOLLOW_DB * Math.max(0, -middleDb[frame]);
+    for (let state = 0; state < counts[frame]; state++) {
+      const at = frame * MAX_CANDIDATES + state;
+      const stray = Math.abs(octaves[at] - usualOctave[frame]) - FREE_OCTAVES;
+      const doubt = Math.min(1, 3 * (1 - heights[at]));
+      const cost = stray > 0 ? STRAY_COST_PER_OCTAVE * stray * doubt : 0;
+      scores[frame * STATES + state] = strengths[at] - cost;
+    }
+  }
+  return scores;
+}
+
+/** Adds to each score that of the best path to it, then walks back. Paths start and end unvoiced. */
+function bestPath({ counts, octaves }: PitchCandidates, scores: Float64Array): Uint8Array {
+  const count = counts.length;
+  const cameFrom = new Uint8Array((count + 1) * STATES);
+  const arrive = (frame: number, state: number): number => {
+    const voiced = state !== UNVOICED;
+    const last = frame - 1;
+    let best = scores[last * STATES + UNVOICED] - (voiced ? SWITCH_COST : 0);
+    let from = UNVOICED;
+    for (let other = 0; other < counts[last]; other++) {
+      const cost = voiced
+        ? JUMP_COST_PER_OCTAVE *
+          Math.abs(octaves[frame * MAX_CANDIDATES + state] - octaves[last * MAX_CANDIDATES + other])
+        : SWITCH_COST;
+      if (scores[last * STATES + other] - cost <= best) continue;
+      best = scores[last * STATES + other] - cost;
+      from = other;
+    }
+    cameFrom[frame * STATES + state] = from;
+    return best;
+  };
+  const path = new Uint8Array(count);
+  if (count === 0) return path;
+  for (let state = 0; state < counts[0]; state++) scores[state] -= SWITCH_COST;
+  for (let frame = 1; frame < count; frame++) {
+    scores[frame * STATES + UNVOICED] += arrive(frame, UNVOICED);
+    for (let state = 0; state < counts[frame]; state++) {
+      scores[frame * STATES + state] += arrive(frame, state);
+    }
+  }
+  arrive(count, UNVOICED);
+  for (let frame = count, state = UNVOICED; frame > 0; frame--) {
+    state = cameFrom[frame * STATES + state];
+    path[frame - 1] = state;
+  }
+  return path;
 }

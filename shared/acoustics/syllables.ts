@@ -1,5 +1,5 @@
 import { type Frames, oncePerFrames, type Span, spansWhere } from './frames.ts';
-import { BIN_HZ, SPECTRUM_BINS } from './grid.ts';
+import { BIN_HZ, SPECTRUM_BINS, STEP_SECONDS } from './grid.ts';
 import { powerToDb } from './spectrum.ts';
 
 /** From one energy minimum to the next, in frames. */
@@ -8,16 +8,22 @@ export interface Syllable extends Span {
   peak: number;
   /** The voiced frames round the peak that are within 3 dB of it. */
   nucleus: Span;
+  /** The nucleus's length, with its edges placed between frames. */
+  nucleusSeconds: number;
 }
 
 /** Vowels carry their energy here, nasals and voice bars below; a telephone line passes it all. */
-const FIRST_BIN = Math.round(300 / BIN_HZ);
+const FIRST_BIN = Math.round(400 / BIN_HZ);
 const LAST_BIN = Math.round(3300 / BIN_HZ);
 const SILENCE_DB = 25;
 const PAUSE_FRAMES = 15;
-const DIP_DB = 3;
+/** Mertens asks for 3 dB, but a 40 ms window makes every dip shallower. */
+const DIP_DB = 2;
+/** Unvoiced frames count as this much quieter, which makes a dip wherever voicing stops. */
+const UNVOICED_DB = 3;
 const NUCLEUS_DB = 3;
-const NUCLEUS_FRAMES = 3;
+/** Mertens's 25 ms drops one syllable in ten of read English: the reduced vowels. */
+const SHORTEST_NUCLEUS_SECONDS = 0.015;
 
 /**
  * Finds syllables after Mertens: sound is cut at pauses, then again and again at the deepest dip
@@ -39,12 +45,12 @@ export const findSyllables = oncePerFrames((frames): Syllable[] => {
   return syllables;
 });
 
-function vowelBandDb({ count, power }: Frames): Float32Array {
+function vowelBandDb({ count, power, pitchHz }: Frames): Float32Array {
   const intensityDb = new Float32Array(count);
   for (let frame = 0; frame < count; frame++) {
     let total = Number.MIN_VALUE;
     for (let bin = FIRST_BIN; bin <= LAST_BIN; bin++) total += power[frame * SPECTRUM_BINS + bin];
-    intensityDb[frame] = powerToDb(total);
+    intensityDb[frame] = powerToDb(total) - (pitchHz[frame] > 0 ? 0 : UNVOICED_DB);
   }
   return intensityDb;
 }
@@ -88,9 +94,20 @@ function withNucleus({ pitchHz }: Frames, intensityDb: Float32Array, span: Span)
     if (pitchHz[i] > 0 && (peak < 0 || intensityDb[i] > intensityDb[peak])) peak = i;
   }
   if (peak < 0) return null;
-  const belongs = (i: number) => pitchHz[i] > 0 && intensityDb[i] >= intensityDb[peak] - NUCLEUS_DB;
-  const nucleus = { start: peak, end: peak + 1 };
-  while (nucleus.start > span.start && belongs(nucleus.start - 1)) nucleus.start--;
-  while (nucleus.end < span.end && belongs(nucleus.end)) nucleus.end++;
-  return nucleus.end - nucleus.start < NUCLEUS_FRAMES ? null : { ...span, peak, nucleus };
+  const edgeDb = intensityDb[peak] - NUCLEUS_DB;
+  /** How many frames, whole and in part, the nucleus reaches from its peak in one direction. */
+  const reach = (step: number): number => {
+    for (let i = peak + step, whole = 0; ; i += step, whole++) {
+      if (i < span.start || i >= span.end) return whole + 0.5;
+      if (intensityDb[i] < edgeDb) {
+        return whole + (intensityDb[i - step] - edgeDb) / (intensityDb[i - step] - intensityDb[i]);
+      }
+      if (pitchHz[i] === 0) return whole + 0.5;
+    }
+  };
+  const [before, after] = [reach(-1), reach(1)];
+  const nucleusSeconds = (before + after) * STEP_SECONDS;
+  if (nucleusSeconds < SHORTEST_NUCLEUS_SECONDS) return null;
+  const nucleus = { start: peak - Math.floor(before), end: peak + Math.floor(after) + 1 };
+  return { start: span.start, end: span.end, peak, nucleus, nucleusSeconds };
 }
