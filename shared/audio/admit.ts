@@ -5,7 +5,7 @@ import { type Admit, corrupt } from './reader.ts';
 /** Codecs pad a recording to whole frames, which must not push one at the limit over it. */
 const PADDING_SECONDS = 0.25;
 const LOWEST_RATE_HZ = 1000;
-const HIGHEST_RATE_HZ = 768_000;
+const HIGHEST_RATE_HZ = 384_000;
 
 export function admitSize(bytes: number): void {
   if (bytes === 0) throw new DemeanorError('unsupported_format', 'The file is empty (0 bytes).');

@@ -1,4 +1,4 @@
-import { spectralResize } from './spectral-resize.ts';
+import { createRealFft, type RealFft } from './fft.ts';
 import { ANALYSIS_RATE_HZ } from './stream.ts';
 
 /** The band is flat up to this share of its width (3.8 kHz), and falls to nothing at its edge. */
@@ -8,12 +8,36 @@ const BLOCK_SECONDS = 0.25;
 const MARGIN_PARTS = 16;
 
 /** Transform sizes: powers of two, and those times 3 and 5. */
-const SIZES = [7, 8, 9, 10, 11, 12, 13, 14, 15, 16]
+const SIZES = [7, 8, 9, 10, 11, 12, 13, 14]
   .flatMap((power) => [4, 5, 6].map((factor) => factor * 2 ** power))
   .sort((a, b) => a - b);
 
 function sizeFrom(least: number): number {
   return SIZES.find((size) => size >= least) as number;
+}
+
+/** One transform for each size that has been met, kept for good. Together they take 8 MB. */
+const transforms = new Map<number, RealFft>();
+
+function transformOf(size: number): RealFft {
+  const transform = transforms.get(size) ?? createRealFft(size);
+  transforms.set(size, transform);
+  return transform;
+}
+
+/** Weights a block's lowest bins, drops the rest and gives `size` samples, until the next call. */
+function spectralResize(block: Float32Array, gains: Float32Array, size: number): Float32Array {
+  const from = transformOf(block.length);
+  const to = transformOf(size);
+  from.signal.set(block);
+  from.forward();
+  const source = from.spectrum;
+  const target = to.spectrum;
+  for (let i = 0; i < 2 * gains.length; i++) target[i] = source[i] * gains[i >> 1];
+  target.fill(0, 2 * gains.length);
+  target[1] = 0;
+  to.inverse();
+  return to.signal;
 }
 
 /** Cuts one channel to the analysis band by overlap-save, and lowers its rate by a simple ratio. */

@@ -36,6 +36,7 @@ const CONTAINERS = {
   matroska: { start: /^.E\xdf\xa3/s, mediaType: 'audio/webm' },
   mp4: { start: /^(.{4}ftyp|\0.{3}(moov|mdat|wide|free))/s, mediaType: 'audio/mp4' },
   avi: { start: /^RIFF.{4}AVI /s, mediaType: 'video/x-msvideo' },
+  asf: { start: /^0&\xb2u\x8ef/, mediaType: 'audio/x-ms-wma' },
   aiff: { start: /^FORM.{4}AIF[FC]/s, mediaType: 'audio/aiff' },
   au: { start: /^\.snd/, mediaType: 'audio/basic' },
   caf: { start: /^caff/, mediaType: 'audio/x-caf' },
@@ -49,7 +50,6 @@ export type Container = keyof typeof CONTAINERS;
 
 /** Formats that are known only so that a refusal can name them. */
 const UNREAD_FORMATS = {
-  'Windows Media (ASF)': /^0&\xb2u\x8ef/,
   'An MPEG program stream': /^\0\0.\xba/s,
   'Flash Video': /^FLV/,
   'NIST SPHERE': /^NIST_1A/,
@@ -62,7 +62,7 @@ const UNREAD_FORMATS = {
 export const SIGNATURE_BYTES = 400;
 
 function textOf(firstBytes: Uint8Array): string {
-  return String.fromCharCode(...firstBytes.subarray(0, SIGNATURE_BYTES));
+  return Buffer.from(firstBytes.subarray(0, SIGNATURE_BYTES)).toString('latin1');
 }
 
 export function containerOf(firstBytes: Uint8Array): Container | undefined {

@@ -67,7 +67,11 @@ function interpolate(
     const first = position | 0;
     const kernel = (((position - first) * PHASES + 0.5) | 0) * TAPS;
     let sum = 0;
-    for (let tap = 0; tap < TAPS; tap++) sum += signal[first + tap] * table[kernel + tap];
+    for (let at = first, tap = kernel; at < first + TAPS; at += 6, tap += 6) {
+      const early = signal[at] * table[tap] + signal[at + 1] * table[tap + 1];
+      const middle = signal[at + 2] * table[tap + 2] + signal[at + 3] * table[tap + 3];
+      sum += early + middle + (signal[at + 4] * table[tap + 4] + signal[at + 5] * table[tap + 5]);
+    }
     out[i] = sum;
   }
 }

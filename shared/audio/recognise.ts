@@ -20,6 +20,7 @@ const READERS: Record<Container, () => Promise<{ read: Reader }>> = {
   matroska: () => import('./containers/matroska.ts'),
   mp4: () => import('./containers/mp4.ts'),
   avi: () => import('./containers/avi.ts'),
+  asf: () => import('./containers/asf.ts'),
   aiff: () => import('./containers/aiff.ts'),
   au: () => import('./containers/au.ts'),
   caf: () => import('./containers/caf.ts'),

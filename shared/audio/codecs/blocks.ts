@@ -25,5 +25,5 @@ export async function* readBlocks(
   for await (const bytes of piecesOf(data, Math.ceil(RUN_BYTES / blockBytes) * blockBytes)) {
     yield codec.decode(bytes);
   }
-  return statedBytes - data.size < blockBytes;
+  return data.size >= statedBytes - (statedBytes % blockBytes);
 }

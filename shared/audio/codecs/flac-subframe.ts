@@ -1,8 +1,8 @@
 import type { BitReader } from './flac-bits.ts';
 
 const FIXED_PREDICTORS = [[], [1], [2, -1], [3, -3, 1], [4, -6, 4, -1]];
-/** The longest predictor that encoders use at their default settings. */
-const SHORT_ORDER = 8;
+/** The longest predictor that the format's streamable subset allows up to 48 kHz. */
+const SHORT_ORDER = 12;
 const weights = new Int32Array(32);
 
 /** Decodes one channel of a frame (RFC 9639, section 9.2). Throws a RangeError if it is not one. */
@@ -72,14 +72,21 @@ function predict(out: Int32Array, order: number, shift: number, to: number): voi
   }
 }
 
-/** The same from the ninth sample on, in 32 bits and with the history kept out of memory. */
+/** The same after the first twelve samples, unrolled and in 32 bits: several times as fast. */
 function predictShort(out: Int32Array, shift: number): void {
   const { imul } = Math;
-  const { 0: w1, 1: w2, 2: w3, 3: w4, 4: w5, 5: w6, 6: w7, 7: w8 } = weights;
-  let { 0: s8, 1: s7, 2: s6, 3: s5, 4: s4, 5: s3, 6: s2, 7: s1 } = out;
+  const { 0: w1, 1: w2, 2: w3, 3: w4, 4: w5, 5: w6 } = weights;
+  const { 6: w7, 7: w8, 8: w9, 9: w10, 10: w11, 11: w12 } = weights;
+  let { 0: s12, 1: s11, 2: s10, 3: s9, 4: s8, 5: s7 } = out;
+  let { 6: s6, 7: s5, 8: s4, 9: s3, 10: s2, 11: s1 } = out;
   for (let i = SHORT_ORDER; i < out.length; i++) {
-    const far = imul(w8, s8) + imul(w7, s7) + imul(w6, s6) + imul(w5, s5);
-    const sum = far + imul(w4, s4) + imul(w3, s3) + imul(w2, s2) + imul(w1, s1);
+    const far = imul(w12, s12) + imul(w11, s11) + imul(w10, s10) + imul(w9, s9);
+    const middle = imul(w8, s8) + imul(w7, s7) + imul(w6, s6) + imul(w5, s5);
+    const sum = far + middle + imul(w4, s4) + imul(w3, s3) + imul(w2, s2) + imul(w1, s1);
+    s12 = s11;
+    s11 = s10;
+    s10 = s9;
+    s9 = s8;
     s8 = s7;
     s7 = s6;
     s6 = s5;

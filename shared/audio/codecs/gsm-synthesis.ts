@@ -87,5 +87,5 @@ function reflectionOf(ratio: number): number {
 }
 
 function saturate(value: number): number {
-  return value > 1 ? 1 : value < -1 ? -1 : value;
+  return Math.max(-1, Math.min(1, value));
 }

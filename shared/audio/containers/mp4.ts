@@ -7,6 +7,7 @@ import { readSoundTrack } from './tracks.ts';
 
 /** Three hours of video at 60 frames a second need about 15 MB. */
 const MAX_INDEX_BYTES = 2 ** 26;
+const MAX_PACKETS = 2 ** 21;
 
 /** MP4, M4A, QuickTime and 3GP. */
 export async function* read(source: ByteSource, admit: Admit): Runs {
@@ -20,20 +21,34 @@ export async function* read(source: ByteSource, admit: Admit): Runs {
 async function walkBoxes(source: ByteSource): Promise<{ index?: Buffer; whole: boolean }> {
   let index: Buffer | undefined;
   let type = '';
+  let packets = 0;
   for (let offset = 0; offset + 8 <= source.size; ) {
     const header = await readBuffer(source, offset, 16);
     const short = header.readUInt32BE(0);
     const size = short === 1 ? Number(header.readBigUInt64BE(8)) : short || source.size - offset;
     type = header.toString('latin1', 4, 8);
     if (size < 8 || offset + size > source.size) break;
-    if (type === 'moov') {
+    if (type === 'moov' || type === 'moof') {
       if (size > MAX_INDEX_BYTES) throw corrupt(`its index has ${size} bytes`);
-      index = await readBuffer(source, offset, size);
+      const box = await readBuffer(source, offset, size);
+      if (type === 'moov') index = box;
+      else packets += packetsIn(box);
+      if (packets > Math.min(source.size, MAX_PACKETS))
+        throw corrupt(`it claims ${packets} packets`);
     }
     offset += size;
     if (type !== 'moof') type = '';
   }
   return { index, whole: type !== 'mdat' && type !== 'moof' };
+}
+
+/** The demuxer makes an object for each packet that a fragment claims, however many that is. */
+function packetsIn(fragment: Buffer): number {
+  let packets = 0;
+  for (let at = fragment.indexOf('trun'); at >= 0; at = fragment.indexOf('trun', at + 4)) {
+    packets += fragment.readUInt32BE(at + 8);
+  }
+  return packets;
 }
 
 /** The demuxer knows neither ALAC nor AMR, nor the tag in which Apple's encoders state their delay. */
