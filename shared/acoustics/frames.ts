@@ -74,6 +74,11 @@ export function joinFrames(parts: readonly Frames[]): Frames {
   });
 }
 
+/** A view of one frame's power spectrum. */
+export function spectrumAt({ power }: Frames, frame: number): Float32Array {
+  return power.subarray(frame * SPECTRUM_BINS, (frame + 1) * SPECTRUM_BINS);
+}
+
 /** Makes an analysis run once for each `Frames`, however many groups ask for it. */
 export function oncePerFrames<Result>(
   analyse: (frames: Frames) => Result,

@@ -1,0 +1,62 @@
+import { ANALYSIS_RATE_HZ } from '../audio/stream.ts';
+import { clamp } from '../statistics.ts';
+import { BIN_HZ, FFT_SIZE, SPECTRUM_BINS } from './grid.ts';
+import { solvePrediction } from './lpc.ts';
+import { findResonances, type Resonance } from './poles.ts';
+
+/** Two poles for each of four formants. More poles settle on single harmonics of a high voice. */
+const ORDER = 8;
+const PRE_EMPHASIS = 0.9;
+/** White noise 40 dB down keeps an empty band from drawing a pole. */
+const NOISE_RATIO = 1e-4;
+/** A pole below this belongs to the voice source. */
+const LOWEST_HZ = 150;
+
+const emphasis = new Float64Array(SPECTRUM_BINS).map(
+  (_, bin) => 1 + PRE_EMPHASIS ** 2 - 2 * PRE_EMPHASIS * Math.cos((2 * Math.PI * bin) / FFT_SIZE),
+);
+const correlation = new Float64Array(ORDER + 1);
+const filter = new Float64Array(ORDER + 1);
+
+/**
+ * F1 to F3 of one voiced power spectrum, or null where fewer than three resonances are found.
+ * Selective linear prediction (Makhoul 1975) fits four formants to the band that holds four.
+ */
+export function findFormants(power: ArrayLike<number>, pitchHz: number): Resonance[] | null {
+  const ceilingHz = formantCeilingHz(pitchHz);
+  correlateBand(power, ceilingHz / BIN_HZ);
+  correlation[0] *= 1 + NOISE_RATIO;
+  solvePrediction(correlation, filter);
+  const scale = (2 * ceilingHz) / ANALYSIS_RATE_HZ;
+  const formants = findResonances(filter)
+    .map(({ hz, bandwidthHz }) => ({ hz: hz * scale, bandwidthHz: bandwidthHz * scale }))
+    .filter(({ hz }) => hz > LOWEST_HZ);
+  return formants.length < 3 ? null : formants.slice(0, 3);
+}
+
+/** A higher voice tends to have a shorter vocal tract, and so wider-spaced formants. */
+function formantCeilingHz(pitchHz: number): number {
+  return clamp(3500 + 4 * (pitchHz - 120), 3500, 3900);
+}
+
+/** The autocorrelation of the emphasised spectrum, were it to end at `topBin`. */
+function correlateBand(power: ArrayLike<number>, topBin: number): void {
+  correlation.fill(0);
+  // Both loops step through multiples of an angle by cos(x + a) = 2 cos(a) cos(x) - cos(x - a).
+  const stepCosine = Math.cos(Math.PI / topBin);
+  let cosine = stepCosine;
+  let lastCosine = 1;
+  for (let bin = 1; bin < topBin; bin++) {
+    let term = power[bin] * emphasis[bin];
+    let lastTerm = term * cosine;
+    for (let lag = 0; lag <= ORDER; lag++) {
+      correlation[lag] += term;
+      const next = 2 * cosine * term - lastTerm;
+      lastTerm = term;
+      term = next;
+    }
+    const next = 2 * stepCosine * cosine - lastCosine;
+    lastCosine = cosine;
+    cosine = next;
+  }
+}
