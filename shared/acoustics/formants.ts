@@ -9,8 +9,11 @@ const ORDER = 8;
 const PRE_EMPHASIS = 0.9;
 /** White noise 40 dB down keeps an empty band from drawing a pole. */
 const NOISE_RATIO = 1e-4;
-/** A pole below this belongs to the voice source. */
-const LOWEST_HZ = 150;
+/** Roughly where F1 to F3 lie over all vowels, with a wide spread in natural logarithms. */
+const USUAL_HZ = [520, 1520, 2620];
+const USUAL_SPREAD = [0.7, 0.5, 0.3];
+/** A resonance this much wider is e times less likely to be a formant. */
+const BANDWIDTH_SCALE_HZ = 600;
 
 const emphasis = new Float64Array(SPECTRUM_BINS).map(
   (_, bin) => 1 + PRE_EMPHASIS ** 2 - 2 * PRE_EMPHASIS * Math.cos((2 * Math.PI * bin) / FFT_SIZE),
@@ -28,10 +31,27 @@ export function findFormants(power: ArrayLike<number>, pitchHz: number): Resonan
   correlation[0] *= 1 + NOISE_RATIO;
   solvePrediction(correlation, filter);
   const scale = (2 * ceilingHz) / ANALYSIS_RATE_HZ;
-  const formants = findResonances(filter)
-    .map(({ hz, bandwidthHz }) => ({ hz: hz * scale, bandwidthHz: bandwidthHz * scale }))
-    .filter(({ hz }) => hz > LOWEST_HZ);
-  return formants.length < 3 ? null : formants.slice(0, 3);
+  const resonances = findResonances(filter);
+  for (const resonance of resonances) {
+    resonance.hz *= scale;
+    resonance.bandwidthHz *= scale;
+  }
+  return resonances.length < 3 ? null : likeliestThree(resonances);
+}
+
+/** The spare resonance is F4, or a broad one that fills a valley between two formants. */
+function likeliestThree(resonances: Resonance[]): Resonance[] {
+  if (resonances.length === 3) return resonances;
+  const costs = resonances.map((_, spare) => {
+    let cost = 0;
+    for (let formant = 0; formant < 3; formant++) {
+      const { hz, bandwidthHz } = resonances[formant < spare ? formant : formant + 1];
+      const distance = Math.log(hz / USUAL_HZ[formant]) / USUAL_SPREAD[formant];
+      cost += distance ** 2 / 2 + bandwidthHz / BANDWIDTH_SCALE_HZ;
+    }
+    return cost;
+  });
+  return resonances.toSpliced(costs.indexOf(Math.min(...costs)), 1);
 }
 
 /** A higher voice tends to have a shorter vocal tract, and so wider-spaced formants. */

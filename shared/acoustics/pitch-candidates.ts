@@ -1,5 +1,5 @@
+import { createRealFft } from '../audio/fft.ts';
 import { ANALYSIS_RATE_HZ } from '../audio/stream.ts';
-import { createRealFft } from './fft.ts';
 import { BIN_HZ, FFT_SIZE, SPECTRUM_BINS } from './grid.ts';
 import { powerToDb, windowCorrelation } from './spectrum.ts';
 

@@ -1,4 +1,4 @@
-import { createRealFft } from './fft.ts';
+import { createRealFft } from '../audio/fft.ts';
 import { FFT_SIZE, hannWindow, SPECTRUM_BINS, STEP_SAMPLES, WINDOW_SAMPLES } from './grid.ts';
 
 const fft = createRealFft(FFT_SIZE);
