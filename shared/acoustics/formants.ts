@@ -1,23 +1,17 @@
 import { ANALYSIS_RATE_HZ } from '../audio/stream.ts';
 import { clamp } from '../statistics.ts';
-import { BIN_HZ, FFT_SIZE, SPECTRUM_BINS } from './grid.ts';
-import { solvePrediction } from './lpc.ts';
+import { BIN_HZ } from './grid.ts';
+import { EMPHASIS, solvePrediction } from './lpc.ts';
 import { findResonances, type Resonance } from './poles.ts';
 
 /** Two poles for each of four formants. More poles settle on single harmonics of a high voice. */
 const ORDER = 8;
-const PRE_EMPHASIS = 0.9;
-/** White noise 40 dB down keeps an empty band from drawing a pole. */
-const NOISE_RATIO = 1e-4;
 /** Roughly where F1 to F3 lie over all vowels, with a wide spread in natural logarithms. */
 const USUAL_HZ = [520, 1520, 2620];
-const USUAL_SPREAD = [0.7, 0.5, 0.3];
+const USUAL_SPREAD = [0.7, 0.6, 0.3];
 /** A resonance this much wider is e times less likely to be a formant. */
 const BANDWIDTH_SCALE_HZ = 600;
 
-const emphasis = new Float64Array(SPECTRUM_BINS).map(
-  (_, bin) => 1 + PRE_EMPHASIS ** 2 - 2 * PRE_EMPHASIS * Math.cos((2 * Math.PI * bin) / FFT_SIZE),
-);
 const correlation = new Float64Array(ORDER + 1);
 const filter = new Float64Array(ORDER + 1);
 
@@ -28,7 +22,6 @@ const filter = new Float64Array(ORDER + 1);
 export function findFormants(power: ArrayLike<number>, pitchHz: number): Resonance[] | null {
   const ceilingHz = formantCeilingHz(pitchHz);
   correlateBand(power, ceilingHz / BIN_HZ);
-  correlation[0] *= 1 + NOISE_RATIO;
   solvePrediction(correlation, filter);
   const scale = (2 * ceilingHz) / ANALYSIS_RATE_HZ;
   const resonances = findResonances(filter);
@@ -56,7 +49,7 @@ function likeliestThree(resonances: Resonance[]): Resonance[] {
 
 /** A higher voice tends to have a shorter vocal tract, and so wider-spaced formants. */
 function formantCeilingHz(pitchHz: number): number {
-  return clamp(3500 + 4 * (pitchHz - 120), 3500, 3900);
+  return clamp(3500 + 5.6 * (pitchHz - 140), 3500, 3950);
 }
 
 /** The autocorrelation of the emphasised spectrum, were it to end at `topBin`. */
@@ -67,7 +60,7 @@ function correlateBand(power: ArrayLike<number>, topBin: number): void {
   let cosine = stepCosine;
   let lastCosine = 1;
   for (let bin = 1; bin < topBin; bin++) {
-    let term = power[bin] * emphasis[bin];
+    let term = power[bin] * EMPHASIS[bin];
     let lastTerm = term * cosine;
     for (let lag = 0; lag <= ORDER; lag++) {
       correlation[lag] += term;
