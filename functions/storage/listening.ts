@@ -1,9 +1,9 @@
 import { traitScores } from '../../shared/ratings/bfi.ts';
 import type { Rating } from '../../shared/ratings/rating.ts';
 import { LISTENING_TASKS, type ListeningTask } from '../contract/listening.ts';
-import { deleteItems, putItems } from './batches.ts';
+import { putItems } from './batches.ts';
 import { digestOf } from './digest.ts';
-import { queryPages } from './items.ts';
+import { deleteItem, queryPages } from './items.ts';
 
 /** Every rater draws on this many of the least-rated clips, each in an order of their own. */
 const POOL_SIZE = 200;
@@ -56,18 +56,12 @@ export function writeTallies(clips: { clip: string; ratings: Rating[] }[]): Prom
   return putItems('listening', tallies);
 }
 
-export function stopOffering(clips: string[], task: ListeningTask): Promise<void> {
-  return deleteItems(
-    'listening',
-    clips.map((clip) => ({ clip, task })),
-  );
+export async function stopOffering(clip: string, task: ListeningTask): Promise<void> {
+  await deleteItem('listening', { clip, task });
 }
 
 /** The clips that this rater has not rated, least-rated first. It reads only as far as it is asked. */
-export async function* queuedClips(
-  task: ListeningTask,
-  rater: string,
-): AsyncGenerator<{ clip: string; count: number }> {
+export async function* queuedClips(task: ListeningTask, rater: string): AsyncGenerator<string> {
   const pages = queryPages<Tally>('listening', {
     IndexName: 'byNeed',
     KeyConditionExpression: '#queue = :task',
@@ -79,6 +73,7 @@ export async function* queuedClips(
     yield* page
       .map((tally) => ({ ...tally, mark: markOf(rater, tally.clip) }))
       .filter(({ raters, mark }) => !raters.includes(mark))
-      .sort((a, b) => a.count - b.count || (a.mark < b.mark ? -1 : 1));
+      .sort((a, b) => a.count - b.count || (a.mark < b.mark ? -1 : 1))
+      .map(({ clip }) => clip);
   }
 }

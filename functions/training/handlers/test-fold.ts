@@ -1,0 +1,1 @@
+export { testFold as handler } from '../folds.ts';

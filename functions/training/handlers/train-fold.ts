@@ -1,0 +1,1 @@
+export { trainFold as handler } from '../folds.ts';

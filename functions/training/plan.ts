@@ -1,0 +1,136 @@
+import { FEATURE_VERSIONS } from '../../shared/features/catalogue.ts';
+import type { FitOptions, ModelKind, Recipe } from '../../shared/models/learner.ts';
+import { LEARNERS, type LearnerOf } from '../../shared/models/learners.ts';
+import { isOutdated, type Model } from '../../shared/models/model.ts';
+import { STARTER_MODELS } from '../../shared/models/starter/index.ts';
+import { DEFAULT_FOLDS, ratedExamples, speakerCount } from '../../shared/models/validation.ts';
+import type { Agreement } from '../../shared/ratings/agreement.ts';
+import { traitScores } from '../../shared/ratings/bfi.ts';
+import type { Training } from '../contract/trainings.ts';
+import { digestOf } from '../storage/digest.ts';
+import { loadModel, readRecord } from '../storage/models.ts';
+import { type LastTrained, readState } from '../storage/training-state.ts';
+import type { LeftOut, RatedVoice } from './collect.ts';
+
+/** Two to a fold. With fewer, hardly any candidate could be told from chance. */
+export const FEWEST_SPEAKERS = 2 * DEFAULT_FOLDS;
+
+/** What decides a fit, beside its data. */
+export interface FitSettings {
+  recipe: Recipe;
+  seed: number;
+  leanOnStarter: boolean;
+}
+
+export interface KindPlan {
+  kind: ModelKind;
+  settings: FitSettings;
+  voiceCount: number;
+  /** The active model when the run began. */
+  activeId: string;
+  /** The model to beat: the active one or, where that is outdated, the starter that stands in. */
+  rival: { id: string; wasTrainedHere: boolean };
+  /** To be remembered when the run succeeds. */
+  trained: LastTrained;
+}
+
+export interface Plan {
+  startedAt: string;
+  activate: boolean;
+  kinds: KindPlan[];
+  skipped: Training['outcomes'];
+  /** The part of the report that needs no fitting. */
+  corpus: { clips: number; speakers: number; agreement: Agreement; leftOut: LeftOut };
+}
+
+export interface KindRequest extends FitSettings {
+  activeId: string;
+  force: boolean;
+  /** Whether an outdated active model is fitted again by its own recipe. */
+  keepRecipe: boolean;
+}
+
+export function learnerOf(kind: ModelKind): LearnerOf<ModelKind> {
+  return LEARNERS[kind] as LearnerOf<ModelKind>;
+}
+
+/** `fallback` answers for whatever the ratings do not cover. */
+export function fitOptions(
+  { recipe, seed, leanOnStarter }: FitSettings,
+  fallback: Model,
+): FitOptions<Model> {
+  return {
+    recipe,
+    seed,
+    fallback,
+    prior: leanOnStarter ? STARTER_MODELS[fallback.kind] : undefined,
+  };
+}
+
+/** Chooses the voices for one kind of model, or says why it is not trained this time. */
+export async function planKind(
+  kind: ModelKind,
+  all: RatedVoice[],
+  { activeId, force, keepRecipe, ...asked }: KindRequest,
+): Promise<
+  { outdated: RatedVoice[] } & ({ plan: KindPlan; voices: RatedVoice[] } | { reason: string })
+> {
+  const active = await loadModel(activeId);
+  const rival = isOutdated(active) ? STARTER_MODELS[kind] : active;
+  const settings = keepRecipe && rival !== active ? { ...asked, recipe: active.recipe } : asked;
+  const learner = learnerOf(kind);
+  const groups = [
+    ...learner.featureGroups(settings.recipe),
+    ...Object.keys({ ...rival.features, ...STARTER_MODELS[kind].features }),
+  ];
+  const isCurrent = ({ summary }: RatedVoice): boolean =>
+    groups.every((group) => summary.versions[group] === FEATURE_VERSIONS[group]);
+  const rated = ratedExamples(kind, all) as RatedVoice[];
+  const voices = rated.filter(isCurrent);
+  const outdated = rated.filter((voice) => !isCurrent(voice));
+
+  const speakers = speakerCount(voices);
+  if (speakers < FEWEST_SPEAKERS) {
+    const reason = `Rated speakers: ${speakers} of ${FEWEST_SPEAKERS}; ${FEWEST_SPEAKERS - speakers} more needed.`;
+    return { outdated, reason };
+  }
+
+  const data = digestOf(
+    voices.map((voice) =>
+      digestOf([voice.id, voice.voice, voice.speaker, answersOf(kind, voice)], 12),
+    ),
+  );
+  const way = digestOf([
+    settings,
+    learner.featureGroups(settings.recipe).map((g) => FEATURE_VERSIONS[g]),
+  ]);
+  const last = await readState(kind);
+  const tried = last?.data === data ? last.settings : [];
+  if (tried.includes(way) && !force) {
+    return {
+      outdated,
+      reason: 'Nothing is new since the last run; at least 1 more rating is needed.',
+    };
+  }
+  const wasTrainedHere = (await readRecord(rival.id)).source === 'trained';
+  const plan = {
+    kind,
+    settings,
+    voiceCount: voices.length,
+    activeId,
+    rival: { id: rival.id, wasTrainedHere },
+    trained: { data, settings: [...new Set([...tried, way])].slice(-100) },
+  };
+  return { outdated, plan, voices };
+}
+
+/** The part of a voice's ratings that one kind of model reads, in no order of their sending. */
+function answersOf(kind: ModelKind, { ratings }: RatedVoice): string[] {
+  const answers = ratings.map((rating) => {
+    const { friendliness, softness, emotion, second_emotion: second } = rating;
+    const read =
+      kind === 'traits' ? traitScores(rating) : { friendliness, softness, emotion, second };
+    return { rater: rating.rater ?? '', text: JSON.stringify(read) };
+  });
+  return answers.flatMap(({ rater, text }) => (text === '{}' ? [] : rater + text)).sort();
+}

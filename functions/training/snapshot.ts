@@ -1,0 +1,96 @@
+import { MODEL_KINDS } from '../../shared/models/learner.ts';
+import { DEFAULT_FOLDS, DEFAULT_SEED, speakerCount } from '../../shared/models/validation.ts';
+import { raterAgreement } from '../../shared/ratings/agreement.ts';
+import { readActiveIds } from '../storage/active-models.ts';
+import { endRun, enterStep } from '../storage/training-runs.ts';
+import { readState } from '../storage/training-state.ts';
+import { collectVoices, type LeftOut, type RatedVoice } from './collect.ts';
+import { summariseOutcomes } from './conclude.ts';
+import type { RunInput } from './lock.ts';
+import { type Plan, planKind } from './plan.ts';
+import { readSettings } from './settings.ts';
+import type { Workspace } from './workspace.ts';
+
+const LEFT_OUT_WORDS: Record<keyof LeftOut, string> = {
+  noSpeaker: 'with no speaker',
+  mixedSpeakers: 'that may hold two people',
+  notReady: 'not ready',
+  unknownVoice: 'rated on a voice that was not found',
+  outdatedFeatures: 'with outdated features and no audio',
+};
+
+/**
+ * Copies the rated voices and the run's plan to its workspace, or ends the run as skipped.
+ *
+ * @returns How many folds there are to train.
+ */
+export async function takeSnapshot(work: Workspace, input: RunInput, now: Date): Promise<number> {
+  await enterStep(work.runId, 'snapshot');
+  if ((await readState('upgrade'))?.stage === 'extracting') {
+    const reason = 'Stored clips are being extracted again. A run follows when that is done.';
+    await endRun(work.runId, { status: 'skipped', reason }, now);
+    return 0;
+  }
+
+  const { autoActivate, leanOnStarter, recipe } = readSettings();
+  const activeIds = await readActiveIds();
+  const { voices, leftOut } = await collectVoices(now);
+  const kinds: Plan['kinds'] = [];
+  const skipped: Plan['skipped'] = {};
+  const used = new Set<RatedVoice>();
+  const outdated = new Set<RatedVoice>();
+  for (const kind of MODEL_KINDS) {
+    const chosen = await planKind(kind, voices, {
+      recipe: input.recipe ?? recipe,
+      seed: input.seed ?? DEFAULT_SEED,
+      leanOnStarter,
+      activeId: activeIds[kind],
+      force: input.force ?? false,
+      keepRecipe: input.recipe === undefined,
+    });
+    for (const voice of chosen.outdated) outdated.add(voice);
+    if ('reason' in chosen) {
+      skipped[kind] = {
+        promoted: false,
+        reason: chosen.reason,
+        model: null,
+        against: null,
+        gate: null,
+      };
+      continue;
+    }
+    await work.writeVoices(kind, chosen.voices);
+    kinds.push(chosen.plan);
+    for (const voice of chosen.voices) used.add(voice);
+  }
+  leftOut.outdatedFeatures = outdated.size;
+
+  if (kinds.length === 0) {
+    const reason = summariseOutcomes(skipped) + describeLeftOut(leftOut);
+    await endRun(work.runId, { status: 'skipped', reason, outcomes: skipped }, new Date());
+    return 0;
+  }
+  const examples = [...used];
+  await work.write('plan', {
+    startedAt: now.toISOString(),
+    activate: input.activate ?? autoActivate,
+    kinds,
+    skipped,
+    corpus: {
+      clips: examples.length,
+      speakers: speakerCount(examples),
+      agreement: raterAgreement(examples),
+      leftOut,
+    },
+  });
+  await enterStep(work.runId, 'folds', DEFAULT_FOLDS);
+  return DEFAULT_FOLDS;
+}
+
+function describeLeftOut(leftOut: LeftOut): string {
+  const causes = Object.entries(LEFT_OUT_WORDS).flatMap(([cause, words]) => {
+    const count = leftOut[cause as keyof LeftOut];
+    return count > 0 ? `${count} ${words}` : [];
+  });
+  return causes.length > 0 ? ` Rated clips left out: ${causes.join(', ')}.` : '';
+}

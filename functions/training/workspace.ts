@@ -1,0 +1,83 @@
+import { deserialize, serialize } from 'node:v8';
+import pMap from 'p-map';
+import type { GateVerdict, Trial } from '../../shared/models/gate.ts';
+import type { ModelKind } from '../../shared/models/learner.ts';
+import type { HeldOut } from '../../shared/models/learners.ts';
+import type { Model } from '../../shared/models/model.ts';
+import {
+  deleteObjects,
+  getObject,
+  listObjects,
+  putObject,
+  TRAINING_FOLDERS,
+} from '../storage/training-objects.ts';
+import type { Lineage } from '../storage/training-records.ts';
+import type { RatedVoice } from './collect.ts';
+import type { Refit } from './folds.ts';
+import type { KindPlan, Plan } from './plan.ts';
+
+/** So that no one object, nor the buffer that it passes through, grows with the corpus. */
+const VOICES_PER_PART = 2000;
+
+/** What a run's steps leave for one another. States pass only the run's id and a fold's number. */
+interface Documents {
+  plan: Plan;
+  voices: RatedVoice[];
+  fit: { candidate: { model: Model }; refit?: Refit; test: RatedVoice[] };
+  heldOut: HeldOut[];
+  trials: Trial[];
+  figures: unknown;
+  candidate: { model: Model; lineage: Lineage };
+  verdict: GateVerdict;
+}
+
+type Place = [kind?: ModelKind, index?: number];
+
+/** One run's folder in the training bucket. V8's format keeps typed arrays and NaN exactly. */
+export class Workspace {
+  readonly runId: string;
+
+  constructor(runId: string) {
+    this.runId = runId;
+  }
+
+  write<Name extends keyof Documents>(
+    name: Name,
+    value: Documents[Name],
+    ...place: Place
+  ): Promise<void> {
+    return putObject(this.keyOf(name, ...place), serialize(value));
+  }
+
+  async read<Name extends keyof Documents>(name: Name, ...place: Place): Promise<Documents[Name]> {
+    return deserialize(await getObject(this.keyOf(name, ...place)));
+  }
+
+  /** Documents 0 to `count` - 1, in order. */
+  readAll<Name extends keyof Documents>(
+    name: Name,
+    kind: ModelKind,
+    count: number,
+  ): Promise<Documents[Name][]> {
+    return pMap(Array(count).keys(), (index) => this.read(name, kind, index), { concurrency: 4 });
+  }
+
+  async writeVoices(kind: ModelKind, voices: RatedVoice[]): Promise<void> {
+    for (let first = 0; first < voices.length; first += VOICES_PER_PART) {
+      const part = voices.slice(first, first + VOICES_PER_PART);
+      await this.write('voices', part, kind, first / VOICES_PER_PART);
+    }
+  }
+
+  async readVoices({ kind, voiceCount }: KindPlan): Promise<RatedVoice[]> {
+    return (await this.readAll('voices', kind, Math.ceil(voiceCount / VOICES_PER_PART))).flat();
+  }
+
+  async erase(): Promise<void> {
+    await deleteObjects(await listObjects(`${TRAINING_FOLDERS.work}${this.runId}/`));
+  }
+
+  private keyOf(name: string, ...place: Place): string {
+    return `${TRAINING_FOLDERS.work}${this.runId}/${[name, ...place].join('.')}`;
+  }
+}
