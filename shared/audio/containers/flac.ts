@@ -15,8 +15,7 @@ export async function* read(source: ByteSource, admit: Admit): Runs {
   const frames = slice(source, await endOfMetadata(source));
   // Twice the size of a frame that is stored uncompressed.
   const frameBytes = 64 + Math.ceil((info.maxBlock * info.channels * info.sampleBits) / 4);
-  const expected = info.samples || (await samplesByLastFrame(frames, info, frameBytes));
-  admit({ seconds: expected / sampleRate });
+  admit({ seconds: info.samples / sampleRate });
 
   let offset = 0;
   let decoded = 0;
@@ -24,9 +23,16 @@ export async function* read(source: ByteSource, admit: Admit): Runs {
     const window = await frames.read(offset, WINDOW_BYTES + frameBytes);
     const bits = new BitReader(window);
     while (bits.position < 8 * window.length) {
-      const wanted = Math.min(RUN_SAMPLES, expected > decoded ? expected - decoded : Infinity);
+      const wanted = Math.min(
+        RUN_SAMPLES,
+        info.samples > decoded ? info.samples - decoded : Infinity,
+      );
       const channelData = readFrames(bits, info, wanted);
+      const before = decoded;
       decoded += channelData[0].length;
+      if (before <= info.samples && decoded > info.samples) {
+        admit({ seconds: (await samplesByLastFrame(frames, info, frameBytes)) / sampleRate });
+      }
       const stopped = channelData[0].length < wanted;
       yield { channelData, sampleRate };
       if (stopped) break;
@@ -53,7 +59,7 @@ async function endOfMetadata(source: ByteSource): Promise<number> {
   return offset;
 }
 
-/** An encoder that writes to a pipe states no length, but each frame carries its number. */
+/** Where the stated length is missing, as from a pipe, or too low: each frame carries its number. */
 async function samplesByLastFrame(
   frames: ByteSource,
   info: StreamInfo,

@@ -8,7 +8,8 @@ const SEGMENT = 0x18538067;
 
 /** WebM and Matroska. */
 export async function* read(source: ByteSource, admit: Admit): Runs {
-  return (yield* readSoundTrack(source, [WEBM, MATROSKA], admit)) && (await endsWhole(source));
+  const whole = await endsWhole(source);
+  return yield* readSoundTrack(source, admit, { formats: [WEBM, MATROSKA], whole });
 }
 
 /**

@@ -14,7 +14,7 @@ export async function* read(source: ByteSource, admit: Admit): Runs {
   const { index, whole } = await walkBoxes(source);
   if (!index) throw corrupt('the MP4 file was cut before its index (the moov box) was written');
   const amend = amendmentsFrom(index);
-  return (yield* readSoundTrack(source, [MP4, QTFF], admit, amend)) && whole;
+  return yield* readSoundTrack(source, admit, { formats: [MP4, QTFF], whole, amend });
 }
 
 /** The demuxer stops without a word where a file was cut, but the last box then overruns it. */
@@ -22,7 +22,8 @@ async function walkBoxes(source: ByteSource): Promise<{ index?: Buffer; whole: b
   let index: Buffer | undefined;
   let type = '';
   let packets = 0;
-  for (let offset = 0; offset + 8 <= source.size; ) {
+  let offset = 0;
+  while (offset + 8 <= source.size) {
     const header = await readBuffer(source, offset, 16);
     const short = header.readUInt32BE(0);
     const size = short === 1 ? Number(header.readBigUInt64BE(8)) : short || source.size - offset;
@@ -39,7 +40,8 @@ async function walkBoxes(source: ByteSource): Promise<{ index?: Buffer; whole: b
     offset += size;
     if (type !== 'moof') type = '';
   }
-  return { index, whole: type !== 'mdat' && type !== 'moof' };
+  const withinHeader = offset < source.size && offset + 8 > source.size;
+  return { index, whole: !withinHeader && type !== 'mdat' && type !== 'moof' };
 }
 
 /** The demuxer makes an object for each packet that a fragment claims, however many that is. */

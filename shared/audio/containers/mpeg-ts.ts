@@ -7,6 +7,6 @@ import { readSoundTrack } from './tracks.ts';
 const PACKET_BYTES = [188, 192];
 
 export async function* read(source: ByteSource, admit: Admit): Runs {
-  const whole = yield* readSoundTrack(source, [MPEG_TS], admit);
-  return whole && PACKET_BYTES.some((bytes) => source.size % bytes === 0);
+  const whole = PACKET_BYTES.some((bytes) => source.size % bytes === 0);
+  return yield* readSoundTrack(source, admit, { formats: [MPEG_TS], whole });
 }

@@ -14,7 +14,7 @@ import {
   GAP_SECONDS,
   type Track,
 } from '../codecs/packets.ts';
-import { type Admit, type Runs, unsupported } from '../reader.ts';
+import { type Admit, corrupt, type Runs, unsupported } from '../reader.ts';
 import type { ByteSource } from '../stream.ts';
 
 // It warns of tracks that it cannot decode, which are not ours to read or which we decode ourselves.
@@ -22,12 +22,19 @@ Logging.level = LogLevel.Silent;
 
 const BATCH_BYTES = 2 ** 18;
 
-/** The main sound track of a file that may hold several tracks. `amend` adds what the demuxer omits. */
+interface TrackFile {
+  formats: InputFormat[];
+  /** Whether the file ends where its structure says. */
+  whole: boolean;
+  /** Adds what the demuxer omits. */
+  amend?: (track: Track) => Track;
+}
+
+/** The main sound track of a file that may hold several tracks. */
 export async function* readSoundTrack(
   source: ByteSource,
-  formats: InputFormat[],
   admit: Admit,
-  amend: (track: Track) => Track = (track) => track,
+  { formats, whole, amend = (track) => track }: TrackFile,
 ): Runs {
   const input = new Input({
     formats,
@@ -42,6 +49,7 @@ export async function* readSoundTrack(
   });
   try {
     const sound = await input.getPrimaryAudioTrack();
+    if (!sound && !whole) throw corrupt('the file ends before its sound track begins');
     if (!sound) throw unsupported('A file with no sound track', false);
     const firstSeconds = await sound.getFirstTimestamp();
     const originSeconds = Math.max(0, firstSeconds);
@@ -50,8 +58,8 @@ export async function* readSoundTrack(
     admit({ seconds, channels: track.channels });
 
     const reached = { seconds: 0 };
-    const whole = yield* decodePackets(track, batchesOf(sound, originSeconds, reached), seconds);
-    return whole && reached.seconds > seconds - GAP_SECONDS;
+    const decoded = yield* decodePackets(track, batchesOf(sound, originSeconds, reached), seconds);
+    return whole && decoded && reached.seconds > seconds - GAP_SECONDS;
   } finally {
     input.dispose();
   }
