@@ -1,0 +1,86 @@
+import { once } from 'node:events';
+import { join, relative, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import { logPath } from '../infra/local/log.ts';
+import { type LocalService, startLocalService } from '../infra/local/service.ts';
+import { readStack } from '../infra/local/template.ts';
+import { LAMBDA_ROOT, PACKAGE_ROOT, TEMPLATE } from '../infra/paths.ts';
+import { UsageError } from './arguments.ts';
+
+const DEFAULT_PORT = '7070';
+
+export const usage = `Usage: demeanor serve [--port N] [--data DIR] [--allow-origin ORIGIN]...
+
+Runs the whole service on this machine, on 127.0.0.1. It makes no call to AWS.
+
+  --port N               ${DEFAULT_PORT} unless given; 0 takes any free port
+  --data DIR             where clips, ratings and models are kept; .demeanor unless given
+  --allow-origin ORIGIN  lets pages of that origin call the API and upload
+
+The admin key is DEMEANOR_API_KEY where that is set, and otherwise the data folder's own.
+
+Example:
+  demeanor serve --port 8080 --data ~/voices`;
+
+export async function run(args: string[]): Promise<number> {
+  const { values } = parseArgs({
+    args,
+    options: {
+      port: { type: 'string', default: DEFAULT_PORT },
+      data: { type: 'string', default: '.demeanor' },
+      'allow-origin': { type: 'string', multiple: true, default: [] },
+    },
+  });
+  const { DEMEANOR_API_KEY: givenKey, ...environment } = process.env;
+  const dataDir = resolve(values.data);
+  const service = await startLocalService({
+    stack: readStack(TEMPLATE),
+    bundleDir: LAMBDA_ROOT,
+    dataDir,
+    port: portOf(values.port),
+    allowedOrigins: values['allow-origin'].map(originOf),
+    adminKey: givenKey?.trim() || undefined,
+    environment: settingsIn(environment),
+    onError: (line) => process.stderr.write(line),
+  });
+  const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  console.log(welcome(service, dataDir, Boolean(givenKey?.trim())));
+  await stopped;
+  await service.stop();
+  return 0;
+}
+
+function portOf(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new UsageError(`--port is "${text}"; it must be a whole number from 0 to 65535.`);
+}
+
+function originOf(text: string): string {
+  if (/^https?:\/\//.test(text) && URL.canParse(text)) return new URL(text).origin;
+  throw new UsageError(`--allow-origin is "${text}"; it must be like http://localhost:5173.`);
+}
+
+/** Only our own settings reach the handlers, and so none of the user's AWS credentials. */
+function settingsIn(environment: NodeJS.ProcessEnv): Record<string, string> {
+  const settings = Object.entries(environment).filter(([name]) => name.startsWith('DEMEANOR_'));
+  return Object.fromEntries(settings) as Record<string, string>;
+}
+
+/** A key that the user chose is not printed, since this output may well go to a log. */
+function welcome({ url, adminKey }: LocalService, dataDir: string, isKeyGiven: boolean): string {
+  const key = isKeyGiven ? '$DEMEANOR_API_KEY' : adminKey;
+  const sample = relative('', join(PACKAGE_ROOT, 'samples', 'hello.wav'));
+  const quoted = /^[\w./\\-]+$/.test(sample) ? sample : `'${sample.replaceAll("'", "'\\''")}'`;
+  return `Demeanor is running at ${url}
+
+  Admin key  ${key}
+  Console    ${url}/${isKeyGiven ? '' : `#key=${key}`}
+  Data       ${dataDir}
+  Log        ${logPath(dataDir)}
+
+Try it:
+
+  curl -H "Authorization: Bearer ${key}" --data-binary @${quoted} ${url}/v1/analyze
+
+Ctrl-C stops it.`;
+}

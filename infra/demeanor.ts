@@ -1,0 +1,45 @@
+import { Construct } from 'constructs';
+import { Alarms } from './alarms.ts';
+import { Api, type ApiSettings } from './api.ts';
+import { createDashboard } from './dashboard.ts';
+import { Extraction } from './extraction.ts';
+import { Storage } from './storage.ts';
+import { Training, type TrainingSettings } from './training.ts';
+
+export interface DemeanorProps extends ApiSettings, Partial<TrainingSettings> {
+  /** Audio is deleted this long after its upload; features and results stay. By default it is kept. */
+  audioRetentionDays?: number;
+  /** An address to subscribe to the alarms. */
+  alarmEmail?: string;
+}
+
+/** The whole service, for a stack of one's own. */
+export class Demeanor extends Construct {
+  /** Where the API and the console answer. */
+  readonly url: string;
+  readonly storage: Storage;
+  readonly alarms: Alarms;
+  readonly api: Api;
+  readonly extraction: Extraction;
+  readonly training: Training;
+
+  constructor(scope: Construct, id: string, props: DemeanorProps = {}) {
+    super(scope, id);
+    this.storage = new Storage(this, 'Storage', props);
+    this.alarms = new Alarms(this, 'Alarms', props);
+    const base = { ...props, storage: this.storage, alarms: this.alarms };
+    this.api = new Api(this, 'Api', base);
+    this.extraction = new Extraction(this, 'Extraction', base);
+    this.training = new Training(this, 'Training', { autoActivate: true, ...base });
+    this.url = this.api.httpApi.apiEndpoint;
+
+    const { extractor, sweep } = this.extraction;
+    this.extraction.grantSweep(this.api.handler);
+    this.extraction.grantExtract(this.training.upkeep);
+    this.training.grantStart(this.api.handler);
+    this.training.grantScoring(extractor);
+    this.training.grantErasing(extractor);
+    this.training.grantErasing(sweep);
+    createDashboard(this, 'Dashboard', this);
+  }
+}

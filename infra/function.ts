@@ -1,0 +1,57 @@
+import { type Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
+import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { Architecture, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
+import { LogGroup, RetentionDays } from 'aws-cdk-lib/aws-logs';
+import type { IQueue } from 'aws-cdk-lib/aws-sqs';
+import type { Construct } from 'constructs';
+import { handlerCode } from './handler-code.ts';
+import type { Storage } from './storage.ts';
+
+/** Lambda gives a function one whole vCPU at this size, and a handler uses no second one. */
+export const ONE_CORE_MB = 1769;
+
+export interface ServiceFunctionProps {
+  /** The handler's file under `functions/`, without its extension. */
+  entry: string;
+  storage: Storage;
+  memoryMb: number;
+  timeout: Duration;
+  environment?: Record<string, string>;
+  /** Takes the asynchronous events that failed three times. */
+  deadLetterQueue?: IQueue;
+}
+
+export function createLogGroup(scope: Construct, id: string): LogGroup {
+  return new LogGroup(scope, id, {
+    retention: RetentionDays.ONE_MONTH,
+    removalPolicy: RemovalPolicy.DESTROY,
+  });
+}
+
+/** A handler that knows where the data is, and may write its own log and nothing else. */
+export class ServiceFunction extends LambdaFunction {
+  constructor(scope: Construct, id: string, props: ServiceFunctionProps) {
+    const logGroup = createLogGroup(scope, `${id}Logs`);
+    const role = new Role(scope, `${id}Role`, {
+      assumedBy: new ServicePrincipal('lambda.amazonaws.com'),
+    });
+    super(scope, id, {
+      runtime: Runtime.NODEJS_24_X,
+      architecture: Architecture.ARM_64,
+      code: handlerCode(),
+      handler: `handlers/${props.entry}.handler`,
+      memorySize: props.memoryMb,
+      timeout: props.timeout,
+      environment: { ...props.storage.environment, ...props.environment },
+      deadLetterQueue: props.deadLetterQueue,
+      logGroup,
+      role,
+    });
+    logGroup.grantWrite(role);
+    Validations.of(role).acknowledge({
+      id: 'AwsSolutions-IAM5',
+      reason:
+        "Actions are named one by one; a wildcard stands for one prefix's objects, or one function's versions.",
+    });
+  }
+}
