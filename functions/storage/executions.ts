@@ -1,7 +1,5 @@
 import { DescribeExecutionCommand, SFNClient, StartExecutionCommand } from '@aws-sdk/client-sfn';
-import { nameOf } from './tables.ts';
-
-export const STATE_MACHINE = { env: 'TRAINING_STATE_MACHINE' };
+import { nameOf, STATE_MACHINE } from './tables.ts';
 
 const client = new SFNClient({});
 

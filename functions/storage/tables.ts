@@ -52,6 +52,9 @@ export const FUNCTIONS = {
   sweep: { env: 'SWEEP_FUNCTION' },
 } as const;
 
+/** The environment variable that holds the training run's ARN. */
+export const STATE_MACHINE = { env: 'TRAINING_STATE_MACHINE' } as const;
+
 /** The deployed name of a table, bucket or function. */
 export function nameOf({ env }: { env: string }): string {
   const name = process.env[env];

@@ -3,17 +3,14 @@ import type { FitOptions, ModelKind, Recipe } from '../../shared/models/learner.
 import { LEARNERS, type LearnerOf } from '../../shared/models/learners.ts';
 import { isOutdated, type Model } from '../../shared/models/model.ts';
 import { STARTER_MODELS } from '../../shared/models/starter/index.ts';
-import { DEFAULT_FOLDS, ratedExamples, speakerCount } from '../../shared/models/validation.ts';
+import { ratedExamples, speakerCount } from '../../shared/models/validation.ts';
 import type { Agreement } from '../../shared/ratings/agreement.ts';
-import { traitScores } from '../../shared/ratings/bfi.ts';
 import type { Training } from '../contract/trainings.ts';
 import { digestOf } from '../storage/digest.ts';
 import { loadModel, readRecord } from '../storage/models.ts';
 import { type LastTrained, readState } from '../storage/training-state.ts';
 import type { LeftOut, RatedVoice } from './collect.ts';
-
-/** Two to a fold. With fewer, hardly any candidate could be told from chance. */
-export const FEWEST_SPEAKERS = 2 * DEFAULT_FOLDS;
+import { FEWEST_SPEAKERS, wellCovered } from './coverage.ts';
 
 /** What decides a fit, beside its data. */
 export interface FitSettings {
@@ -86,20 +83,17 @@ export async function planKind(
   const isCurrent = ({ summary }: RatedVoice): boolean =>
     groups.every((group) => summary.versions[group] === FEATURE_VERSIONS[group]);
   const rated = ratedExamples(kind, all) as RatedVoice[];
-  const voices = rated.filter(isCurrent);
   const outdated = rated.filter((voice) => !isCurrent(voice));
 
-  const speakers = speakerCount(voices);
-  if (speakers < FEWEST_SPEAKERS) {
+  const covered = wellCovered(kind, rated.filter(isCurrent));
+  const voices = ratedExamples(kind, covered.voices) as RatedVoice[];
+  if (speakerCount(voices) < FEWEST_SPEAKERS) {
+    const speakers = Math.min(covered.speakers, FEWEST_SPEAKERS - 1);
     const reason = `Rated speakers: ${speakers} of ${FEWEST_SPEAKERS}; ${FEWEST_SPEAKERS - speakers} more needed.`;
     return { outdated, reason };
   }
 
-  const data = digestOf(
-    voices.map((voice) =>
-      digestOf([voice.id, voice.voice, voice.speaker, answersOf(kind, voice)], 12),
-    ),
-  );
+  const data = digestOf(voices.map(contentOf));
   const way = digestOf([
     settings,
     learner.featureGroups(settings.recipe).map((g) => FEATURE_VERSIONS[g]),
@@ -124,13 +118,7 @@ export async function planKind(
   return { outdated, plan, voices };
 }
 
-/** The part of a voice's ratings that one kind of model reads, in no order of their sending. */
-function answersOf(kind: ModelKind, { ratings }: RatedVoice): string[] {
-  const answers = ratings.map((rating) => {
-    const { friendliness, softness, emotion, second_emotion: second } = rating;
-    const read =
-      kind === 'traits' ? traitScores(rating) : { friendliness, softness, emotion, second };
-    return { rater: rating.rater ?? '', text: JSON.stringify(read) };
-  });
-  return answers.flatMap(({ rater, text }) => (text === '{}' ? [] : rater + text)).sort();
+/** The same in whatever order the ratings were sent. */
+function contentOf({ id, voice, speaker, ratings }: RatedVoice): string {
+  return digestOf([id, voice, speaker, ratings.map((rating) => JSON.stringify(rating)).sort()], 12);
 }

@@ -37,7 +37,7 @@ export async function takeSnapshot(work: Workspace, input: RunInput, now: Date):
   const { voices, leftOut } = await collectVoices(now);
   const kinds: Plan['kinds'] = [];
   const skipped: Plan['skipped'] = {};
-  const used = new Set<RatedVoice>();
+  const used = new Set<string>();
   const outdated = new Set<RatedVoice>();
   for (const kind of MODEL_KINDS) {
     const chosen = await planKind(kind, voices, {
@@ -61,7 +61,7 @@ export async function takeSnapshot(work: Workspace, input: RunInput, now: Date):
     }
     await work.writeVoices(kind, chosen.voices);
     kinds.push(chosen.plan);
-    for (const voice of chosen.voices) used.add(voice);
+    for (const voice of chosen.voices) used.add(keyOf(voice));
   }
   leftOut.outdatedFeatures = outdated.size;
 
@@ -70,7 +70,7 @@ export async function takeSnapshot(work: Workspace, input: RunInput, now: Date):
     await endRun(work.runId, { status: 'skipped', reason, outcomes: skipped }, new Date());
     return 0;
   }
-  const examples = [...used];
+  const examples = voices.filter((voice) => used.has(keyOf(voice)));
   await work.write('plan', {
     startedAt: now.toISOString(),
     activate: input.activate ?? autoActivate,
@@ -85,6 +85,10 @@ export async function takeSnapshot(work: Workspace, input: RunInput, now: Date):
   });
   await enterStep(work.runId, 'folds', DEFAULT_FOLDS);
   return DEFAULT_FOLDS;
+}
+
+function keyOf({ id, voice }: RatedVoice): string {
+  return `${id}:${voice}`;
 }
 
 function describeLeftOut(leftOut: LeftOut): string {
