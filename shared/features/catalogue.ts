@@ -1,11 +1,19 @@
 import type { Frames } from '../acoustics/frames.ts';
+import { affectGroup } from './affect.ts';
+import { glottalGroup } from './glottal.ts';
 import type { FeatureGroup } from './group.ts';
 import { personalityGroup } from './personality.ts';
 import type { FeatureVersions, Piece } from './recording.ts';
+import { styleGroup } from './style.ts';
 import { utteranceGroup } from './utterance.ts';
 
 /** Every feature group, in the order that users see them. */
-export const FEATURE_GROUPS: readonly FeatureGroup[] = [personalityGroup, utteranceGroup];
+export const FEATURE_GROUPS: readonly FeatureGroup[] = [
+  personalityGroup,
+  styleGroup,
+  utteranceGroup,
+  glottalGroup,
+];
 
 export const FEATURE_VERSIONS: FeatureVersions = Object.fromEntries(
   FEATURE_GROUPS.map(({ name, version }) => [name, version]),

@@ -32,11 +32,11 @@ export interface SpeechOptions {
 }
 
 /** A two-pole resonator with unit gain at 0 Hz. */
-export function resonator() {
+export function resonator(rateHz = RATE_HZ) {
   let [last, beforeLast] = [0, 0];
   return (input: number, hz: number, bandwidthHz: number) => {
-    const radius = Math.exp((-Math.PI * bandwidthHz) / RATE_HZ);
-    const pull = 2 * radius * Math.cos((2 * Math.PI * hz) / RATE_HZ);
+    const radius = Math.exp((-Math.PI * bandwidthHz) / rateHz);
+    const pull = 2 * radius * Math.cos((2 * Math.PI * hz) / rateHz);
     const output = (1 - pull + radius ** 2) * input + pull * last - radius ** 2 * beforeLast;
     [last, beforeLast] = [output, last];
     return output;
