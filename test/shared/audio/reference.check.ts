@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { readAny } from '../../../shared/audio/recognise.ts';
 import { bytesSource } from '../../../shared/audio/sources.ts';
+import { features } from '../../../shared/library/features.ts';
 import { dataPath } from '../../support/data.ts';
 import { decodeBytes, joinSamples } from '../../support/decode.ts';
 import { agreementDb } from './signals.ts';
@@ -57,6 +58,14 @@ describe('one recording in 33 forms, against ffmpeg and soxr', () => {
     expect(Math.abs(channels[0].length - theirs.length)).toBeLessThan(512);
     expect(agreement).toBeGreaterThan(30);
   });
+});
+
+it('every form has the reference’s mean pitch, within a quarter of a semitone', async () => {
+  const pitchOf = async (path: string) => (await features(path)).voices[0].features.pitchMean;
+  const reference = await pitchOf(dataPath('formats/speech/reference.wav'));
+  for (const [name, path] of filesIn('speech')) {
+    expect(Math.abs((await pitchOf(path)) - reference), name).toBeLessThan(0.25);
+  }
 });
 
 describe('odd files', () => {
