@@ -1,31 +1,43 @@
-import type { Frames } from '../frames.ts';
+import { type Frames, spansWhere } from '../frames.ts';
 import { STEP_SAMPLES } from '../grid.ts';
-import { findSyllables } from '../syllables.ts';
 import { findClosures } from './closures.ts';
 import { fitLfPulse, type LfFit } from './lf-fit.ts';
 
-/** Neighbouring cycles are much alike, so one stands for up to this many frames of a nucleus. */
-const FRAMES_PER_FIT = 12;
+/** Neighbouring cycles are much alike, so one stands for up to this many frames: about a syllable. */
+const FRAMES_PER_FIT = 20;
+/** Voicing this far under the loudest is mostly that of consonants. */
+const VOWEL_RANGE_DB = 20;
 
 /**
- * LF fits to cycles spread over the syllable nuclei. There the vocal tract is open and steady, and
- * so nearest to the all-pole filter that inverse filtering takes it for.
+ * LF fits to the loudest cycle of each stretch of voicing. There the vocal tract is open, and so
+ * nearest to the all-pole filter that inverse filtering takes it for.
  */
 export function measureSource(frames: Frames): LfFit[] {
   const { instants } = findClosures(frames);
   const fits: LfFit[] = [];
   let nearest = 0;
-  for (const { nucleus } of findSyllables(frames)) {
-    const length = nucleus.end - nucleus.start;
-    const parts = Math.ceil(length / FRAMES_PER_FIT);
-    for (let part = 0; part < parts; part++) {
-      const middle = (nucleus.start + ((part + 0.5) * length) / parts) * STEP_SAMPLES;
-      while (instants[nearest + 1] - middle < middle - instants[nearest]) nearest++;
-      const frame = Math.floor(instants[nearest] / STEP_SAMPLES);
-      if (!(frame >= nucleus.start && frame < nucleus.end)) continue;
-      const fit = fitLfPulse(frames.samples, instants[nearest], frames.pitchHz[frame]);
-      if (fit) fits.push(fit);
-    }
+  for (const frame of vowelFrames(frames)) {
+    const middle = (frame + 0.5) * STEP_SAMPLES;
+    while (instants[nearest + 1] - middle < middle - instants[nearest]) nearest++;
+    if (!(Math.abs(instants[nearest] - middle) <= STEP_SAMPLES)) continue;
+    const fit = fitLfPulse(frames.samples, instants[nearest], frames.pitchHz[frame]);
+    if (fit) fits.push(fit);
   }
   return fits;
+}
+
+function vowelFrames({ count, pitchHz, levelDb }: Frames): number[] {
+  const chosen: number[] = [];
+  let loudestDb = Number.NEGATIVE_INFINITY;
+  for (const { start, end } of spansWhere(count, (frame) => pitchHz[frame] > 0)) {
+    const parts = Math.ceil((end - start) / FRAMES_PER_FIT);
+    const edge = (part: number): number => start + Math.round((part * (end - start)) / parts);
+    for (let part = 0; part < parts; part++) {
+      let best = edge(part);
+      for (let i = best + 1; i < edge(part + 1); i++) if (levelDb[i] > levelDb[best]) best = i;
+      chosen.push(best);
+      loudestDb = Math.max(loudestDb, levelDb[best]);
+    }
+  }
+  return chosen.filter((frame) => levelDb[frame] > loudestDb - VOWEL_RANGE_DB);
 }
