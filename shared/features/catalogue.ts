@@ -13,6 +13,7 @@ export const FEATURE_GROUPS: readonly FeatureGroup[] = [
   styleGroup,
   utteranceGroup,
   glottalGroup,
+  affectGroup,
 ];
 
 export const FEATURE_VERSIONS: FeatureVersions = Object.fromEntries(
