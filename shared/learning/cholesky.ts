@@ -3,7 +3,7 @@ export type Triangle = ArrayLike<number>;
 
 const rowStart = (row: number): number => (row * (row + 1)) >> 1;
 
-/** The L with L L' = `matrix`, or null where that is not positive definite. */
+/** The L with L L' = `matrix`, from its lower half; null where it is not positive definite. */
 export function cholesky(matrix: Float64Array): Float64Array | null {
   const size = Math.round(Math.sqrt(matrix.length));
   const factor = new Float64Array(rowStart(size));

@@ -1,0 +1,44 @@
+import type { Piece } from '../../features/recording.ts';
+import { type Triangle, whiten } from '../../learning/cholesky.ts';
+import { dot } from '../../learning/matrix.ts';
+import { type Scaling, standardise } from '../../learning/scaling.ts';
+import { sum } from '../../statistics.ts';
+import type { TraitsPart } from './model.ts';
+
+/** No feature counts for more than this many standard deviations, so one slip makes no extreme. */
+const SCORE_LIMIT = 3.5;
+
+export function speechIn(windows: readonly Piece[]): number {
+  return sum(windows.map(({ speechSeconds }) => speechSeconds));
+}
+
+/** The windows' standard scores, averaged by speaking time: what a trait's line is applied to. */
+export function pooledScores(
+  windows: readonly Piece[],
+  group: string,
+  scaling: Scaling,
+): Float64Array {
+  const pooled = new Float64Array(scaling.centres.length);
+  const seconds = speechIn(windows);
+  for (const { values, speechSeconds } of windows) {
+    const scores = standardise(scaling, values[group], SCORE_LIMIT);
+    for (let i = 0; i < pooled.length; i++) pooled[i] += (speechSeconds / seconds) * scores[i];
+  }
+  return pooled;
+}
+
+/**
+ * The variance that not knowing the coefficients adds to a prediction, as a share of the noise. It
+ * is also the squared distance from the training voices, measured along their own axes.
+ */
+export function leverageOf(precision: Triangle, scores: Float64Array): number {
+  const whitened = whiten(precision, scores);
+  return dot(whitened, whitened);
+}
+
+/** The leverage of one standard deviation of a single feature. */
+export function featureLeverage({ precision, scaling }: TraitsPart, feature: number): number {
+  const alone = new Float64Array(scaling.centres.length);
+  alone[feature] = 1;
+  return leverageOf(precision, alone);
+}
