@@ -1,7 +1,8 @@
 import { ANALYSIS_RATE_HZ } from '../audio/stream.ts';
 import { clamp } from '../statistics.ts';
+import { powerToDb } from './decibels.ts';
 import { FFT_SIZE } from './grid.ts';
-import { powerToDb, windowCorrelation } from './spectrum.ts';
+import { windowCorrelation } from './spectrum.ts';
 
 /** The true peak is sought this many samples either side of the tracked period. */
 const SEARCH_SAMPLES = 0.25;

@@ -1,5 +1,5 @@
+import { powersToDb } from './decibels.ts';
 import { BIN_HZ, SPECTRUM_BINS } from './grid.ts';
-import { powerToDb } from './spectrum.ts';
 
 export const MEL_BANDS = 24;
 export const CEPSTRA = 13;
@@ -21,43 +21,61 @@ const edgeBins = Int32Array.from(edgesHz, (hz) => Math.ceil(hz / BIN_HZ));
 const upperShare = new Float32Array(SPECTRUM_BINS).map(
   (_, bin) => ((toMel(bin * BIN_HZ) - toMel(LOWEST_HZ)) / MEL_STEP) % 1,
 );
-const cosines = new Float32Array(CEPSTRA * MEL_BANDS).map((_, i) => {
-  const order = Math.floor(i / MEL_BANDS);
-  const angle = (Math.PI * order * ((i % MEL_BANDS) + 0.5)) / MEL_BANDS;
+const HALF = MEL_BANDS / 2;
+const cosines = new Float64Array(CEPSTRA * HALF).map((_, i) => {
+  const order = Math.floor(i / HALF);
+  const angle = (Math.PI * order * ((i % HALF) + 0.5)) / MEL_BANDS;
   return Math.cos(angle) * Math.sqrt((order === 0 ? 1 : 2) / MEL_BANDS);
 });
+const folded = new Float64Array(MEL_BANDS);
 
 /** Each frame's level in triangular bands that are evenly spaced in mel. */
 export function melLevels(power: Float32Array, count: number, floor: number): Float32Array {
-  const melDb = new Float32Array(count * MEL_BANDS);
-  for (let frame = 0; frame < count; frame++) {
-    const at = frame * SPECTRUM_BINS;
-    let rising = 0;
-    for (let edge = 0; edge <= MEL_BANDS; edge++) {
-      let total = 0;
-      let upper = 0;
-      for (let bin = edgeBins[edge]; bin < edgeBins[edge + 1]; bin++) {
-        total += power[at + bin];
-        upper += power[at + bin] * upperShare[bin];
-      }
-      if (edge > 0) melDb[frame * MEL_BANDS + edge - 1] = powerToDb(rising + total - upper + floor);
-      rising = upper;
+  const bands = new Float32Array(count * MEL_BANDS);
+  for (let frame = 0; frame < count; frame++) sumTriangles(power, frame, bands);
+  return powersToDb(bands, floor);
+}
+
+function sumTriangles(power: Float32Array, frame: number, bands: Float32Array): void {
+  const at = frame * SPECTRUM_BINS;
+  let rising = 0;
+  for (let edge = 0, bin = edgeBins[0]; edge <= MEL_BANDS; edge++) {
+    let total = 0;
+    let upper = 0;
+    for (const end = edgeBins[edge + 1]; bin < end; bin++) {
+      const value = power[at + bin];
+      total += value;
+      upper += value * upperShare[bin];
     }
+    if (edge > 0) bands[frame * MEL_BANDS + edge - 1] = rising + (total - upper);
+    rising = upper;
   }
-  return melDb;
 }
 
 /** The orthonormal cosine transform of each frame's band levels. */
 export function melCepstra(melDb: Float32Array, count: number): Float32Array {
   const cepstra = new Float32Array(count * CEPSTRA);
-  for (let frame = 0; frame < count; frame++) {
-    for (let order = 0; order < CEPSTRA; order++) {
-      let total = 0;
-      for (let band = 0; band < MEL_BANDS; band++) {
-        total += melDb[frame * MEL_BANDS + band] * cosines[order * MEL_BANDS + band];
-      }
-      cepstra[frame * CEPSTRA + order] = total;
-    }
-  }
+  for (let frame = 0; frame < count; frame++) transformBands(melDb, frame, cepstra);
   return cepstra;
+}
+
+/** Even orders see only the sum of each band and its mirror image, and odd ones the difference. */
+function transformBands(melDb: Float32Array, frame: number, cepstra: Float32Array): void {
+  for (let band = 0; band < HALF; band++) {
+    const low = melDb[frame * MEL_BANDS + band];
+    const high = melDb[(frame + 1) * MEL_BANDS - 1 - band];
+    folded[band] = low + high;
+    folded[HALF + band] = low - high;
+  }
+  for (let order = 0; order < CEPSTRA; order++) {
+    const from = (order & 1) * HALF;
+    const row = order * HALF;
+    let total = 0;
+    for (let band = 0; band < HALF; band += 2) {
+      total +=
+        folded[from + band] * cosines[row + band] +
+        folded[from + band + 1] * cosines[row + band + 1];
+    }
+    cepstra[frame * CEPSTRA + order] = total;
+  }
 }

@@ -1,7 +1,8 @@
 import { createRealFft } from '../audio/fft.ts';
 import { ANALYSIS_RATE_HZ } from '../audio/stream.ts';
+import { LEAST_POWER, powersToDb } from './decibels.ts';
 import { BIN_HZ, FFT_SIZE, SPECTRUM_BINS } from './grid.ts';
-import { powerToDb, windowCorrelation } from './spectrum.ts';
+import { bandPower, windowCorrelation } from './spectrum.ts';
 
 /** Periods in samples: 667 Hz, above a shout, down to 60 Hz. */
 const SHORTEST_LAG = 12;
@@ -21,7 +22,7 @@ const BASS_BINS = Math.round(300 / BIN_HZ);
 const BASS_WEIGHT = 0.125;
 
 const fft = createRealFft(FFT_SIZE);
-const bandPower = new Float64Array(BANDS + 4);
+const bands = new Float64Array(BANDS + 4);
 const edgeGains = new Float64Array(BANDS + 1);
 const windowGain = new Float64Array(LONGEST_LAG + 2).map((_, lag) => 1 / windowCorrelation(lag));
 /** Fades out rumble at one end and the last band at the other. */
@@ -60,43 +61,43 @@ export function findPitchCandidates(power: Float32Array, count: number): PitchCa
   };
   for (let frame = 0; frame < count; frame++) {
     const at = frame * SPECTRUM_BINS;
-    const total = sumBands(power, at);
-    candidates.voiceBandDb[frame] = powerToDb(voiceBandPower(power, at));
+    const total = sumBands(power, frame);
+    candidates.voiceBandDb[frame] = voiceBandPower(power, at);
     if (total === 0) continue;
     flatten(power, at, total);
     fft.inverse();
     pickPeaks(candidates, frame);
   }
+  powersToDb(candidates.voiceBandDb, LEAST_POWER);
   return candidates;
 }
 
-/** Fills `bandPower` from entry 2, and repeats the outer bands twice on each side. */
-function sumBands(power: Float32Array, at: number): number {
+/** Fills `bands` from entry 2, and repeats the outer bands twice on each side. */
+function sumBands(power: Float32Array, frame: number): number {
   let total = 0;
   for (let band = 0; band < BANDS; band++) {
-    let sum = 0;
-    for (let bin = band * BAND_BINS; bin < (band + 1) * BAND_BINS; bin++) sum += power[at + bin];
-    bandPower[band + 2] = sum;
+    const sum = bandPower(power, frame, band * BAND_BINS, (band + 1) * BAND_BINS);
+    bands[band + 2] = sum;
     total += sum;
   }
-  bandPower[0] = bandPower[1] = bandPower[2];
-  bandPower[BANDS + 3] = bandPower[BANDS + 2] = bandPower[BANDS + 1];
+  bands[0] = bands[1] = bands[2];
+  bands[BANDS + 3] = bands[BANDS + 2] = bands[BANDS + 1];
   return total;
 }
 
 function voiceBandPower(power: Float32Array, at: number): number {
-  let bass = bandPower[2];
+  let bass = bands[2];
   for (let bin = BAND_BINS; bin < BASS_BINS; bin++) bass += power[at + bin];
-  const whole = bandPower[2] + bandPower[3] + bandPower[4] + bandPower[5];
-  return whole - (1 - BASS_WEIGHT) * bass + Number.MIN_VALUE;
+  const whole = bands[2] + bands[3] + bands[4] + bands[5];
+  return whole - (1 - BASS_WEIGHT) * bass;
 }
 
 /** Divides by the smoothed envelope to the power of 3/4, interpolated between the bands' edges. */
 function flatten(power: Float32Array, at: number, total: number): void {
   const { spectrum } = fft;
   for (let edge = 0; edge <= BANDS; edge++) {
-    const near = bandPower[edge + 1] + bandPower[edge + 2];
-    const far = bandPower[edge] + bandPower[edge + 3];
+    const near = bands[edge + 1] + bands[edge + 2];
+    const far = bands[edge] + bands[edge + 3];
     const root = Math.sqrt((near + far / 2) / total + ENVELOPE_FLOOR);
     edgeGains[edge] = 1 / (total * root * Math.sqrt(root));
   }

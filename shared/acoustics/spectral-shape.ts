@@ -1,5 +1,5 @@
+import { powerToDb } from './decibels.ts';
 import { BIN_HZ, SPECTRUM_BINS } from './grid.ts';
-import { powerToDb } from './spectrum.ts';
 
 const BANDS = 4;
 const BAND_BINS = SPECTRUM_BINS / BANDS;

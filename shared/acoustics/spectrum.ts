@@ -1,4 +1,5 @@
 import { createRealFft } from '../audio/fft.ts';
+import { powersToDb } from './decibels.ts';
 import { FFT_SIZE, hannWindow, SPECTRUM_BINS, STEP_SAMPLES, WINDOW_SAMPLES } from './grid.ts';
 
 const fft = createRealFft(FFT_SIZE);
@@ -6,11 +7,15 @@ const hann = hannWindow(WINDOW_SAMPLES);
 /** Scaled so that a frame's bins add up to the mean square of its samples. */
 const scale = Math.sqrt(2 / (FFT_SIZE * hann.reduce((total, value) => total + value * value, 0)));
 const taper = hann.map((value) => value * scale);
-const LEAD_SAMPLES = (WINDOW_SAMPLES - STEP_SAMPLES) / 2;
+/** Windows begin and end on half steps, so their means come from sums over such blocks. */
+const BLOCK_SAMPLES = STEP_SAMPLES / 2;
+const LEAD_BLOCKS = (WINDOW_SAMPLES - STEP_SAMPLES) / 2 / BLOCK_SAMPLES;
 
 /** Levels stop this far under the loudest frame, so that digital silence follows the gain too. */
 const FLOOR_RATIO = 1e-9;
 const SILENT_POWER = 1e-20;
+
+export { powerToDb } from './decibels.ts';
 
 export interface Spectra {
   power: Float32Array;
@@ -19,10 +24,6 @@ export interface Spectra {
   middleDb: Float32Array;
   /** The power that stands in for less. */
   floor: number;
-}
-
-export function powerToDb(power: number): number {
-  return (10 / Math.LN10) * Math.log(power);
 }
 
 /** The window's normalised autocorrelation at a lag in samples (Boersma 1993). */
@@ -36,45 +37,90 @@ export function measureSpectra(samples: Float32Array, count: number): Spectra {
   const power = new Float32Array(count * SPECTRUM_BINS);
   const levelDb = new Float32Array(count);
   const middleDb = new Float32Array(count);
+  const { sums, squares } = sumBlocks(samples, count);
   let loudest = 0;
   for (let frame = 0; frame < count; frame++) {
-    middleDb[frame] = loadWindow(samples, frame * STEP_SAMPLES - LEAD_SAMPLES);
+    const offset = windowMean(sums, frame);
+    loadWindow(samples, frame * STEP_SAMPLES - LEAD_BLOCKS * BLOCK_SAMPLES, offset);
     fft.forward();
     levelDb[frame] = storePower(power, frame * SPECTRUM_BINS);
     loudest = Math.max(loudest, levelDb[frame]);
+    const ownMean = (sums[2 * frame] + sums[2 * frame + 1]) / STEP_SAMPLES;
+    const ownSquare = (squares[2 * frame] + squares[2 * frame + 1]) / STEP_SAMPLES;
+    middleDb[frame] = Math.max(0, ownSquare - offset * (2 * ownMean - offset));
   }
   const floor = Math.max(loudest * FLOOR_RATIO, SILENT_POWER);
-  for (let frame = 0; frame < count; frame++) {
-    levelDb[frame] = powerToDb(levelDb[frame] + floor);
-    middleDb[frame] = powerToDb(middleDb[frame] + floor) - levelDb[frame];
-  }
+  powersToDb(levelDb, floor);
+  powersToDb(middleDb, floor);
+  for (let frame = 0; frame < count; frame++) middleDb[frame] -= levelDb[frame];
   return { power, levelDb, middleDb, floor };
 }
 
-/** Gives the mean square of the frame's own samples. */
-function loadWindow(samples: Float32Array, start: number): number {
-  const { signal } = fft;
-  const from = Math.max(0, -start);
-  const to = Math.min(WINDOW_SAMPLES, samples.length - start);
-  let total = 0;
-  for (let i = from; i < to; i++) total += samples[start + i];
-  const offset = total / (to - from);
-  if (to - from < WINDOW_SAMPLES) signal.fill(0);
-  for (let i = from; i < to; i++) signal[i] = (samples[start + i] - offset) * taper[i];
-  let squares = 0;
-  for (let i = LEAD_SAMPLES; i < LEAD_SAMPLES + STEP_SAMPLES; i++) {
-    squares += (samples[start + i] - offset) ** 2;
+/** A frame's power from bin `first` up to bin `end`, an even number of bins on. */
+export function bandPower(power: Float32Array, frame: number, first: number, end: number): number {
+  // Two totals, since each addition to one would wait for the last.
+  let even = 0;
+  let odd = 0;
+  const stop = frame * SPECTRUM_BINS + end;
+  for (let at = frame * SPECTRUM_BINS + first; at < stop; at += 2) {
+    even += power[at];
+    odd += power[at + 1];
   }
-  return squares / STEP_SAMPLES;
+  return even + odd;
+}
+
+function sumBlocks(samples: Float32Array, count: number) {
+  const sums = new Float64Array(2 * count);
+  const squares = new Float64Array(2 * count);
+  for (let block = 0, at = 0; block < sums.length; block++) {
+    let sum = 0;
+    let square = 0;
+    for (const end = at + BLOCK_SAMPLES; at < end; at += 2) {
+      const a = samples[at];
+      const b = samples[at + 1];
+      sum += a + b;
+      square += a * a + b * b;
+    }
+    sums[block] = sum;
+    squares[block] = square;
+  }
+  return { sums, squares };
+}
+
+function windowMean(sums: Float64Array, frame: number): number {
+  const first = Math.max(0, 2 * frame - LEAD_BLOCKS);
+  const end = Math.min(sums.length, 2 * frame + 2 + LEAD_BLOCKS);
+  let total = 0;
+  for (let block = first; block < end; block++) total += sums[block];
+  return total / ((end - first) * BLOCK_SAMPLES);
+}
+
+function loadWindow(samples: Float32Array, start: number, offset: number): void {
+  const { signal } = fft;
+  if (start < 0 || start + WINDOW_SAMPLES > samples.length) {
+    signal.set(taper.map((weight, i) => ((samples[start + i] ?? offset) - offset) * weight));
+    return;
+  }
+  for (let i = 0, mirror = WINDOW_SAMPLES - 1; i < mirror; i++, mirror--) {
+    const weight = taper[i];
+    signal[i] = (samples[start + i] - offset) * weight;
+    signal[mirror] = (samples[start + mirror] - offset) * weight;
+  }
 }
 
 function storePower(power: Float32Array, at: number): number {
   const { spectrum } = fft;
+  // Bin 0 stays empty: these are what is left of the offset, and the Nyquist term.
+  spectrum[0] = 0;
+  spectrum[1] = 0;
   let total = 0;
-  for (let bin = 1; bin < SPECTRUM_BINS; bin++) {
-    const value = spectrum[2 * bin] ** 2 + spectrum[2 * bin + 1] ** 2;
-    power[at + bin] = value;
-    total += value;
+  for (let bin = 0; bin < SPECTRUM_BINS; bin += 2) {
+    const i = 2 * bin;
+    const even = spectrum[i] * spectrum[i] + spectrum[i + 1] * spectrum[i + 1];
+    const odd = spectrum[i + 2] * spectrum[i + 2] + spectrum[i + 3] * spectrum[i + 3];
+    power[at + bin] = even;
+    power[at + bin + 1] = odd;
+    total += even + odd;
   }
   return total;
 }

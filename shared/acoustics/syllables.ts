@@ -1,6 +1,7 @@
+import { LEAST_POWER, powersToDb } from './decibels.ts';
 import { type Frames, oncePerFrames, type Span, spansWhere } from './frames.ts';
-import { BIN_HZ, SPECTRUM_BINS, STEP_SECONDS } from './grid.ts';
-import { powerToDb } from './spectrum.ts';
+import { BIN_HZ, STEP_SECONDS } from './grid.ts';
+import { bandPower } from './spectrum.ts';
 
 /** From one energy minimum to the next, in frames. */
 export interface Syllable extends Span {
@@ -14,13 +15,13 @@ export interface Syllable extends Span {
 
 /** Vowels carry their energy here, nasals and voice bars below; a telephone line passes it all. */
 const FIRST_BIN = Math.round(400 / BIN_HZ);
-const LAST_BIN = Math.round(3300 / BIN_HZ);
+const END_BIN = Math.ceil(3300 / BIN_HZ);
 const SILENCE_DB = 25;
 const PAUSE_FRAMES = 15;
 /** Mertens asks for 3 dB, but a 40 ms window makes every dip shallower. */
 const DIP_DB = 2;
-/** Unvoiced frames count as this much quieter, which makes a dip wherever voicing stops. */
-const UNVOICED_DB = 3;
+/** Unvoiced frames count as 3 dB quieter, which makes a dip wherever voicing stops. */
+const UNVOICED_WEIGHT = 0.5;
 const NUCLEUS_DB = 3;
 /** Mertens's 25 ms drops one syllable in ten of read English: the reduced vowels. */
 const SHORTEST_NUCLEUS_SECONDS = 0.015;
@@ -46,13 +47,12 @@ export const findSyllables = oncePerFrames((frames): Syllable[] => {
 });
 
 function vowelBandDb({ count, power, pitchHz }: Frames): Float32Array {
-  const intensityDb = new Float32Array(count);
+  const powers = new Float32Array(count);
   for (let frame = 0; frame < count; frame++) {
-    let total = Number.MIN_VALUE;
-    for (let bin = FIRST_BIN; bin <= LAST_BIN; bin++) total += power[frame * SPECTRUM_BINS + bin];
-    intensityDb[frame] = powerToDb(total) - (pitchHz[frame] > 0 ? 0 : UNVOICED_DB);
+    const weight = pitchHz[frame] > 0 ? 1 : UNVOICED_WEIGHT;
+    powers[frame] = weight * bandPower(power, frame, FIRST_BIN, END_BIN);
   }
-  return intensityDb;
+  return powersToDb(powers, LEAST_POWER);
 }
 
 function soundingSpans({ count, pitchHz }: Frames, intensityDb: Float32Array): Span[] {

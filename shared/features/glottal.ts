@@ -1,6 +1,6 @@
+import { powerToDb } from '../acoustics/decibels.ts';
 import { glottalFrequency } from '../acoustics/glottal/lf-model.ts';
 import { measureSource } from '../acoustics/glottal/source.ts';
-import { powerToDb } from '../acoustics/spectrum.ts';
 import { mean, median } from '../statistics.ts';
 import { defineGroup } from './group.ts';
 

@@ -1,6 +1,6 @@
+import { powerToDb } from '../acoustics/decibels.ts';
 import { type Frames, spansWhere } from '../acoustics/frames.ts';
 import { STEP_SECONDS } from '../acoustics/grid.ts';
-import { powerToDb } from '../acoustics/spectrum.ts';
 import { ascending, mean, quantile, standardDeviation } from '../statistics.ts';
 import { defineGroup } from './group.ts';
 
