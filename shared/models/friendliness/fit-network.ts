@@ -1,0 +1,62 @@
+import type { Piece } from '../../features/recording.ts';
+import { type Lesson, randomNetwork, trainNetwork } from '../../learning/network-fit.ts';
+import { fitScaling, type Scaling } from '../../learning/scaling.ts';
+import { type Random, seededRandom, shuffled } from '../../random.ts';
+import { EMOTIONS } from '../../ratings/rating.ts';
+import { clamp, sum } from '../../statistics.ts';
+import { AFFECT_GROUP, standardAffect, valuesOf } from './inputs.ts';
+import type { EmotionNetwork } from './model.ts';
+import { type Rated, versionsOf } from './targets.ts';
+
+const UNITS = 64;
+const EPOCHS = 25;
+const FEWEST_LESSONS = 10_000;
+const MOST_LESSONS = 1_000_000;
+/** Weight decay is this over the root of the number of voices: the fewer, the simpler the fit. */
+const DECAY = 35;
+
+/** Five digits lose nothing that can be heard, and keep a model file small. */
+export function shortened(numbers: readonly number[]): number[] {
+  return numbers.map((number) => Number(number.toPrecision(5)) + 0);
+}
+
+export function affectScaling(rated: readonly Rated[]): Scaling {
+  const pieces = rated.flatMap(({ example }) => versionsOf(example).flat());
+  const { centres, scales } = fitScaling(pieces.map((piece) => valuesOf(piece, AFFECT_GROUP)));
+  return { centres: shortened(centres), scales: shortened(scales) };
+}
+
+/** Learns the listeners' emotion shares. Given a prior, it starts there and is pulled back to it. */
+export function fitEmotionNetwork(
+  rated: readonly Rated[],
+  seed: number,
+  prior?: EmotionNetwork,
+): EmotionNetwork {
+  const random = seededRandom(seed);
+  const scaling = prior?.scaling ?? affectScaling(rated);
+  const inputs = scaling.centres.length;
+  let waiting: Rated[] = [];
+  const draw = (): Lesson => {
+    if (waiting.length === 0) waiting = shuffled(rated, random);
+    const { example, values } = waiting.pop() as Rated;
+    const versions = versionsOf(example);
+    const piece = drawBySpeech(versions[Math.floor(random() * versions.length)], random);
+    return { row: standardAffect(scaling, piece), shares: values };
+  };
+  const start = prior ?? randomNetwork(inputs, UNITS, EMOTIONS.length, random);
+  const { hidden, output } = trainNetwork(start, inputs, draw, {
+    lessons: clamp(EPOCHS * rated.length, FEWEST_LESSONS, MOST_LESSONS),
+    decay: DECAY / Math.sqrt(rated.length),
+    anchor: prior,
+  });
+  return { form: 'network', scaling, hidden: shortened(hidden), output: shortened(output) };
+}
+
+function drawBySpeech(pieces: Piece[], random: Random): Piece {
+  let left = random() * sum(pieces.map((piece) => piece.speechSeconds));
+  for (const piece of pieces) {
+    left -= piece.speechSeconds;
+    if (left < 0) return piece;
+  }
+  return pieces[0];
+}
