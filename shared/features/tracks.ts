@@ -1,7 +1,9 @@
 import { findFormants } from '../acoustics/formants.ts';
 import { type Frames, spectrumAt } from '../acoustics/frames.ts';
-import { FRAMES_PER_SECOND, STEP_SECONDS } from '../acoustics/grid.ts';
+import { findClosures } from '../acoustics/glottal/closures.ts';
+import { FRAMES_PER_SECOND, STEP_SAMPLES, STEP_SECONDS } from '../acoustics/grid.ts';
 import { findSyllables } from '../acoustics/syllables.ts';
+import { ANALYSIS_RATE_HZ } from '../audio/stream.ts';
 import { roundTo } from '../statistics.ts';
 
 /** In seconds from the recording's start. */
@@ -23,6 +25,8 @@ export interface Tracks {
   f3Hz: (number | null)[];
   syllables: Interval[];
   nuclei: Interval[];
+  /** When the glottis closes, in seconds from the recording's start. */
+  closures: number[];
 }
 
 /** The tracks of frames that begin `offsetFrames` into their recording. */
@@ -49,6 +53,9 @@ export function measureTracks(frames: Frames, offsetFrames = 0): Tracks {
     f3Hz: formantTrack(2),
     syllables: syllables.map(inSeconds),
     nuclei: syllables.map(({ nucleus }) => inSeconds(nucleus)),
+    closures: findClosures(frames).instants.map(
+      (sample) => (offsetFrames * STEP_SAMPLES + sample) / ANALYSIS_RATE_HZ,
+    ),
   };
 }
 
@@ -64,5 +71,6 @@ export function joinTracks(parts: readonly Tracks[]): Tracks {
     f3Hz: parts.flatMap((part) => part.f3Hz),
     syllables: parts.flatMap((part) => part.syllables),
     nuclei: parts.flatMap((part) => part.nuclei),
+    closures: parts.flatMap((part) => part.closures),
   };
 }

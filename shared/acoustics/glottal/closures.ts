@@ -27,9 +27,9 @@ export interface Closures {
  * Finds one glottal closure per cycle: of the peaks of the inverse-filtered signal, the chain that
  * is strongest while its steps keep near the pitch period, by dynamic programming.
  */
-export function findClosures(frames: Frames): Closures {
+export function findClosures(frames: Frames, isWanted = (_frame: number) => true): Closures {
   const periods = vibrationPeriods(frames);
-  const spans = spansWhere(frames.count, (frame) => periods[frame] > 0);
+  const spans = spansWhere(frames.count, (frame) => periods[frame] > 0 && isWanted(frame));
   const excitation = measureExcitation(frames, spans);
   const instants = spans.flatMap(({ start, end }) =>
     bestChain(excitation, periods, start * STEP_SAMPLES, end * STEP_SAMPLES),

@@ -25,35 +25,51 @@ export function sourceMatcher(
   /** The gain at 0 Hz of the filter that gives each vector of the basis. */
   const gains = new Float64Array(TAPS).fill(1);
   const vector = new Float64Array(size);
-  const project = (row: number): number => {
-    let total = 0;
-    for (let i = 0, at = row * size; i < size; i++, at++) total += basis[at] * vector[i];
-    return total;
-  };
+  const shares = new Float64Array(TAPS);
   // Gram-Schmidt.
   for (let tap = 0; tap < TAPS; tap++) {
     weighAndDelay(speech, tap / period, vector);
+    project(vector, basis, shares);
     for (let row = 0; row < tap; row++) {
-      const share = project(row);
-      for (let i = 0; i < size; i++) vector[i] -= share * basis[row * size + i];
-      gains[tap] -= share * gains[row];
+      for (let i = 0; i < size; i++) vector[i] -= shares[row] * basis[row * size + i];
+      gains[tap] -= shares[row] * gains[row];
     }
-    basis.set(vector, tap * size);
-    const scale = 1 / Math.sqrt(project(tap));
-    for (let i = 0; i < size; i++) basis[tap * size + i] *= scale;
+    let energy = 0;
+    for (let i = 0; i < size; i++) energy += vector[i] * vector[i];
+    const scale = 1 / Math.sqrt(energy);
+    for (let i = 0; i < size; i++) basis[tap * size + i] = scale * vector[i];
     gains[tap] *= scale;
   }
   return (source, delay) => {
     const energy = weighAndDelay(source, delay / period, vector);
+    project(vector, basis, shares);
     let explained = 0;
     let filterGain = 0;
     for (let row = 0; row < TAPS; row++) {
-      const share = project(row);
-      explained += share * share;
-      filterGain += share * gains[row];
+      explained += shares[row] * shares[row];
+      filterGain += shares[row] * gains[row];
     }
     return { error: Math.max(0, 1 - explained / energy), gain: 1 / filterGain };
   };
+}
+
+/** The vector's product with each row of the basis, three rows at a time. */
+function project(vector: Float64Array, basis: Float64Array, shares: Float64Array): void {
+  const size = vector.length;
+  for (let row = 0; row < TAPS; row += 3) {
+    let first = 0;
+    let second = 0;
+    let third = 0;
+    for (let i = 0, at = row * size; i < size; i++, at++) {
+      const value = vector[i];
+      first += value * basis[at];
+      second += value * basis[at + size];
+      third += value * basis[at + size + size];
+    }
+    shares[row] = first;
+    shares[row + 1] = second;
+    shares[row + 2] = third;
+  }
 }
 
 /** Gives the energy of the result. */

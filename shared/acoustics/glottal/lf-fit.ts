@@ -11,10 +11,9 @@ const FEWEST_HARMONICS = 7;
 const GRID_SHAPES = [0.4, 0.7, 1, 1.4, 1.9, 2.5].map(shapeOfRd);
 const GRID_DELAYS = [-1.5, 0, 1.5];
 const LONGEST_DELAY = 6;
-/** A search point holds these, in order: delay in samples, ln Ra, Rk and Oq. */
+/** The axes of the search, in order: delay in samples, ln Ra, Rk and Oq. */
 const FIRST_STEPS = [0.6, 0.5, 0.08, 0.08];
-const HALVINGS = 4;
-const SWEEPS = 3;
+const SWEEPS = 6;
 
 /** An error below this is noise, and not worth a strange shape. */
 const ERROR_FLOOR = 0.003;
@@ -38,37 +37,52 @@ export function fitLfPulse(samples: Float32Array, closure: number, pitchHz: numb
     return null;
   const match = sourceMatcher(cycleHarmonics(samples, closure, period, count), period);
   const source = new Float64Array(2 * count);
-  let best: { point: number[]; cost: number; fit: LfFit | null } = {
-    point: [],
-    cost: Number.POSITIVE_INFINITY,
-    fit: null,
-  };
-  const improves = (point: number[]): boolean => {
-    const shape = { ra: Math.exp(point[1]), rk: point[2], oq: point[3] };
-    if (!isPossible(shape) || Math.abs(point[0]) > LONGEST_DELAY) return false;
+  const best: LfFit = { ra: 0, rk: 0, oq: 0, ee: 0 };
+  let bestDelay = 0;
+  let bestCost = Number.POSITIVE_INFINITY;
+  /** Tries one shape at each of some delays. */
+  const improves = (shape: LfShape, delays: readonly number[]): boolean => {
+    if (!isPossible(shape)) return false;
     lfHarmonics(shape, count, source);
-    const { error, gain } = match(source, point[0]);
-    const cost = Math.log(error + ERROR_FLOOR) + PRIOR_WEIGHT * strangeness(shape);
-    if (!(cost < best.cost)) return false;
-    best = { point, cost, fit: { ra: shape.ra, rk: shape.rk, oq: shape.oq, ee: Math.abs(gain) } };
-    return true;
+    const penalty = PRIOR_WEIGHT * strangeness(shape);
+    const before = bestCost;
+    for (const delay of delays) {
+      const { error, gain } = match(source, delay);
+      const cost = Math.log(error + ERROR_FLOOR) + penalty;
+      if (!(cost < bestCost) || Math.abs(delay) > LONGEST_DELAY) continue;
+      Object.assign(best, shape).ee = Math.abs(gain);
+      bestDelay = delay;
+      bestCost = cost;
+    }
+    return bestCost < before;
   };
-  for (const { ra, rk, oq } of GRID_SHAPES) {
-    for (const delay of GRID_DELAYS) improves([delay, Math.log(ra), rk, oq]);
-  }
-  if (best.fit === null) return null;
-  const moves = (axis: number, step: number): boolean =>
-    improves(best.point.with(axis, best.point[axis] + step));
-  for (let halving = 0; halving < HALVINGS; halving++) {
-    for (let sweep = 0, moved = true; sweep < SWEEPS && moved; sweep++) {
-      moved = false;
-      for (let axis = 0; axis < FIRST_STEPS.length; axis++) {
-        const step = FIRST_STEPS[axis] / (1 << halving);
-        if (moves(axis, step) || moves(axis, -step)) moved = true;
-      }
+  for (const shape of GRID_SHAPES) improves(shape, GRID_DELAYS);
+  if (bestCost === Number.POSITIVE_INFINITY) return null;
+  compassSearch(FIRST_STEPS, (axis, step) =>
+    improves(
+      {
+        ra: axis === 1 ? best.ra * Math.exp(step) : best.ra,
+        rk: axis === 2 ? best.rk + step : best.rk,
+        oq: axis === 3 ? best.oq + step : best.oq,
+      },
+      [axis === 0 ? bestDelay + step : bestDelay],
+    ),
+  );
+  return best;
+}
+
+/** Steps along each axis in turn, the way that last helped first. When neither helps, it halves. */
+function compassSearch(
+  firstSteps: readonly number[],
+  moves: (axis: number, step: number) => boolean,
+): void {
+  const steps = [...firstSteps];
+  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+    for (let axis = 0; axis < steps.length; axis++) {
+      if (moves(axis, steps[axis])) continue;
+      steps[axis] *= moves(axis, -steps[axis]) ? -1 : 0.5;
     }
   }
-  return best.fit;
 }
 
 /** Wider than the range of Rd, and narrow enough that the model's equations have a solution. */

@@ -7,16 +7,22 @@ import { fitLfPulse, type LfFit } from './lf-fit.ts';
 const FRAMES_PER_FIT = 20;
 /** Voicing this far under the loudest is mostly that of consonants. */
 const VOWEL_RANGE_DB = 20;
+/** Closures are sought this far round each chosen frame, which takes in a cycle to either side. */
+const NEAR_FRAMES = 1;
 
 /**
  * LF fits to the loudest cycle of each stretch of voicing. There the vocal tract is open, and so
  * nearest to the all-pole filter that inverse filtering takes it for.
  */
 export function measureSource(frames: Frames): LfFit[] {
-  const { instants } = findClosures(frames);
+  const chosen = vowelFrames(frames);
+  const wanted = new Uint8Array(frames.count);
+  for (const frame of chosen)
+    wanted.fill(1, Math.max(0, frame - NEAR_FRAMES), frame + NEAR_FRAMES + 1);
+  const { instants } = findClosures(frames, (frame) => wanted[frame] === 1);
   const fits: LfFit[] = [];
   let nearest = 0;
-  for (const frame of vowelFrames(frames)) {
+  for (const frame of chosen) {
     const middle = (frame + 0.5) * STEP_SAMPLES;
     while (instants[nearest + 1] - middle < middle - instants[nearest]) nearest++;
     if (!(Math.abs(instants[nearest] - middle) <= STEP_SAMPLES)) continue;
