@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { parseArgs } from 'node:util';
-import { evaluate, type Prediction } from '../shared/library/study.ts';
+import { evaluate, type Prediction } from '../shared/library/evaluate.ts';
 import { toCsv } from '../shared/ratings/csv.ts';
 import { printEvaluation } from './evaluation-text.ts';
 import { assertWritable } from './files.ts';
@@ -29,6 +29,10 @@ export async function run(args: string[]): Promise<number> {
   const evaluation = await runStudy(parsed, evaluate);
   printEvaluation(evaluation, json);
   if (predictions) await writeFile(predictions, predictionsCsv(evaluation.predictions));
+  if (report) {
+    const { reportPage } = await import('../shared/reports/page.ts');
+    await writeFile(report, reportPage(evaluation));
+  }
   return 0;
 }
 

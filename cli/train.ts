@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { saveModels } from '../shared/library/models.ts';
-import { train } from '../shared/library/study.ts';
+import { train } from '../shared/library/train.ts';
 import { UsageError } from './arguments.ts';
 import { printEvaluation } from './evaluation-text.ts';
 import { assertWritable } from './files.ts';

@@ -5,18 +5,12 @@ export {
   type CompareOptions,
   compare,
 } from './library/analyze.ts';
+export { type Evaluation, evaluate, type Prediction } from './library/evaluate.ts';
 export { type Features, type FeaturesOptions, features } from './library/features.ts';
 export type { AudioInput } from './library/input.ts';
 export { loadModels, type ModelInput, saveModels } from './library/models.ts';
-export {
-  type EvaluateOptions,
-  type Evaluation,
-  evaluate,
-  type Prediction,
-  type Training,
-  type TrainOptions,
-  train,
-} from './library/study.ts';
+export type { EvaluateOptions } from './library/study.ts';
+export { type Training, type TrainOptions, train } from './library/train.ts';
 export { LIMITS } from './limits.ts';
 export type * from './models/analysis.ts';
 export type { Model } from './models/model.ts';

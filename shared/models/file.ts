@@ -3,7 +3,7 @@ import { DemeanorError } from '../errors.ts';
 import { friendlinessParametersSchema } from './friendliness/schema.ts';
 import { RECIPES } from './learner.ts';
 import type { Model } from './model.ts';
-import { traitsParametersSchema } from './traits/schema.ts';
+import { readsItsFeatures, traitsParametersSchema } from './traits/schema.ts';
 
 export const MODEL_FILE_FORMAT = 1;
 
@@ -19,7 +19,9 @@ const modelFileSchema = z.object({
   models: z
     .array(
       z.discriminatedUnion('kind', [
-        z.object({ kind: z.literal('traits'), ...common, parameters: traitsParametersSchema }),
+        z
+          .object({ kind: z.literal('traits'), ...common, parameters: traitsParametersSchema })
+          .refine(readsItsFeatures, 'does not match its feature groups'),
         z.object({
           kind: z.literal('friendliness'),
           ...common,

@@ -23,12 +23,12 @@ export function groupsNeeded({ traits, friendliness }: Models): string[] {
 }
 
 /** Whether features of these versions are the ones that the model was fitted on. */
-export function fits(model: Model, versions: FeatureVersions): boolean {
+export function fits(model: Pick<Model, 'features'>, versions: FeatureVersions): boolean {
   return Object.entries(model.features).every(([group, version]) => versions[group] === version);
 }
 
 /** Whether this release measures any of the model's features differently. */
-export function isOutdated(model: Model): boolean {
+export function isOutdated(model: Pick<Model, 'features'>): boolean {
   return !fits(model, FEATURE_VERSIONS);
 }
 

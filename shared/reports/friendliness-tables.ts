@@ -1,0 +1,118 @@
+import { PAPER_TREE } from '../models/friendliness/paper.ts';
+import type { FriendlinessReport } from '../models/friendliness/report.ts';
+import { fixed, percent, range, type Table } from './table.ts';
+
+const LISTED_FEATURES = 10;
+
+export function friendlinessOverview(report: FriendlinessReport): Table {
+  const paper = (figure: string): string[] => (report.tree ? [figure] : []);
+  const line = (name: string, ours: string, papers = ''): string[] => [
+    name,
+    ours,
+    ...paper(papers),
+  ];
+  return {
+    title: 'Friendliness, for speakers who were held out',
+    note:
+      report.target === 'emotion'
+        ? 'This corpus has votes on emotion but no ratings of friendliness, so the class to name is the most-voted emotion.'
+        : "The class to name is the listeners' mean friendliness, rounded.",
+    rows: [
+      ['', 'here', ...paper('the paper, on its own data')],
+      line('class named rightly, %', percent(report.accuracy), percent(PAPER_TREE.accuracy)),
+      line('  its 95 % interval', range(report.interval, percent)),
+      line('always naming the commonest class, %', percent(report.baseline), 'not given'),
+      ...(report.tree
+        ? [
+            line(
+              "leaves, in the median fold's tree",
+              String(report.leaves),
+              String(PAPER_TREE.leaves),
+            ),
+          ]
+        : []),
+      line("pairs in the listeners' order, %", percent(report.pairwiseAccuracy)),
+      ...Object.entries(report.correlations).map(([name, r]) =>
+        line(`correlation, ${name}`, fixed(r, 3)),
+      ),
+      ...(report.shareCorrelation === null
+        ? []
+        : [line('correlation, mean of the emotions', fixed(report.shareCorrelation, 3))]),
+    ],
+  };
+}
+
+export function importanceTable({ importance }: FriendlinessReport): Table {
+  const leaders = importance.slice(0, LISTED_FEATURES);
+  return {
+    title: 'The most important features',
+    rows: [
+      ['feature', 'score'],
+      ...leaders.map(({ feature, score }) => [feature, fixed(score, 1)]),
+    ],
+  };
+}
+
+export function friendlinessDetails({
+  findings = [],
+  analysis,
+  calibration,
+  groups,
+}: FriendlinessReport): Table[] {
+  const correlations = Object.entries(analysis?.correlations.friendliness ?? {});
+  const tables: Table[] = [
+    {
+      title: "The paper's findings on this corpus",
+      rows: [
+        ['finding', 'holds here', 'leader', "rank of the paper's leader"],
+        ...findings.map(({ claim, holds, leader, rank, among }) => [
+          claim,
+          holds ? 'yes' : 'no',
+          leader ?? 'none used',
+          `${rank} of ${among.length}`,
+        ]),
+      ],
+    },
+    {
+      title: "Correlations within the listeners' ratings",
+      rows: [
+        ['component', 'with friendliness', 'with softness'],
+        ...correlations.map(([name, r]) => [
+          name,
+          fixed(r),
+          fixed(new Map(Object.entries(analysis?.correlations.softness ?? {})).get(name)),
+        ]),
+      ],
+    },
+    {
+      title: 'How often comparisons of friendliness are right',
+      rows: [
+        ['said', 'pairs', 'mean said %', 'right %'],
+        ...calibration.map(({ from, to, pairs, said, right }) => [
+          range([from, to], (p) => fixed(p, 1)),
+          String(pairs),
+          percent(said),
+          percent(right),
+        ]),
+      ],
+    },
+    {
+      title: 'Friendliness by group',
+      note: 'Mood is the share who hear happiness less the share who hear anger.',
+      rows: [
+        ['group', 'clips', 'speakers', 'accuracy %', 'degree', 'rated', 'mood', 'voted'],
+        ...groups.map(({ group, value, clips, speakers, accuracy, degree, happinessLessAnger }) => [
+          `${group}: ${value}`,
+          String(clips),
+          String(speakers),
+          percent(accuracy),
+          ...[degree, happinessLessAnger].flatMap(({ predicted, observed }) => [
+            fixed(predicted),
+            fixed(observed),
+          ]),
+        ]),
+      ],
+    },
+  ];
+  return tables.filter(({ rows }) => rows.length > 1);
+}
