@@ -11,7 +11,11 @@ export interface RouteRequest<R extends Route> {
   /** Undefined where the body was taken as bytes. */
   body: R extends { bytes: unknown } ? Checked<R, 'body'> | undefined : Checked<R, 'body'>;
   bytes: Uint8Array;
+  /** Of the file, where the body was a form. */
+  fileName?: string;
   contentType: string;
+  /** Whether the gateway took the body for text, and so may have changed its bytes. */
+  sentAsText: boolean;
   now: Date;
   /** When to stop work and answer, in epoch milliseconds; well before the gateway gives up. */
   deadline: number;

@@ -3,6 +3,8 @@ import type { z } from 'zod';
 export const ROLES = ['admin', 'app', 'rater'] as const;
 export type Role = (typeof ROLES)[number];
 
+export const APP_ROLES = ['admin', 'app'] as const;
+
 /** One declaration serves validation, the gateway's routes, the OpenAPI document and the client. */
 export interface Route {
   method: 'GET' | 'POST' | 'PATCH' | 'DELETE';
@@ -20,6 +22,8 @@ export interface Route {
   body?: z.ZodType;
   /** Media types of a body that is taken as bytes. Beside `body`, that is any body but JSON. */
   bytes?: readonly string[];
+  /** Marks a POST that a client may send again when it cannot tell whether the first arrived. */
+  repeatable?: true;
   status: 200 | 201 | 202 | 204;
   /** The JSON answer. */
   response?: z.ZodType;

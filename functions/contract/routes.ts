@@ -1,13 +1,21 @@
+import { clipRoutes } from './clips.ts';
+import { comparisonRoutes } from './comparisons.ts';
 import { keyRoutes } from './keys.ts';
 import { listeningRoutes } from './listening.ts';
 import { modelRoutes } from './models.ts';
 import { ratingRoutes } from './ratings.ts';
 import { serviceRoutes } from './service.ts';
+import { speakerRoutes } from './speakers.ts';
 import { trainingRoutes } from './trainings.ts';
+import { uploadRoutes } from './uploads.ts';
 
 /** Every route, by the name of its operation. */
 export const ROUTES = {
   ...serviceRoutes,
+  ...uploadRoutes,
+  ...clipRoutes,
+  ...speakerRoutes,
+  ...comparisonRoutes,
   ...ratingRoutes,
   ...listeningRoutes,
   ...trainingRoutes,

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import type { ErrorCode } from '../../shared/errors.ts';
 import type { Conversation, FeatureVersions } from '../../shared/features/recording.ts';
 
@@ -41,7 +42,7 @@ export interface Clip extends ClipDetails {
   revision: number;
   /** Changes with the speakers or the time, so that an older link is known to be stale. */
   filing: string;
-  /** How to read the audio. `name` is the name at upload, whose extension may be the format. */
+  /** How to read the audio. `name` is the file's extension, which may stand for the format. */
   reading: { name?: string; format?: string; voices?: number; maxSeconds: number };
   /** A digest of the request that made it, to tell a retry from another upload. */
   fingerprint?: string;
@@ -112,4 +113,8 @@ export function settled(clip: Clip): Clip {
 /** Whether an extractor may still be writing features for it. */
 export function isClaimed({ claim }: Clip, now: Date): boolean {
   return claim !== undefined && claim.until > now.toISOString();
+}
+
+export function newFiling(): string {
+  return randomBytes(4).toString('hex');
 }

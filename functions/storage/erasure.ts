@@ -4,7 +4,7 @@ import { deleteItems } from './batches.ts';
 import { after, type Clip, isClaimed, namedSpeakers } from './clip.ts';
 import { changeRecord, deleteRecord, getRecords } from './clip-records.ts';
 import { pruneFeatures } from './features.ts';
-import { eraseRatings } from './rating-erasure.ts';
+import { eraseClipRatings } from './ratings.ts';
 import { firstLinks, linkedClipId, pruneSpeaker, unlinkClip, unmarkErasure } from './speakers.ts';
 
 const RESUME_SECONDS = 60;
@@ -29,7 +29,7 @@ function marked(clip: Clip, now: Date): Clip {
 export async function eraseClip(seen: Clip, now: Date): Promise<void> {
   const clip = await changeRecord(seen, (current) => marked(current, now));
   if (!clip) return;
-  await Promise.all([eraseAudio(clip.audioKey), pruneFeatures(clip.id), eraseRatings(clip.id)]);
+  await Promise.all([eraseAudio(clip.audioKey), pruneFeatures(clip.id), eraseClipRatings(clip.id)]);
   await unlinkClip(clip);
   // An extractor at work may write more and then die, so the mark outlasts its claim.
   if (!isClaimed(clip, now)) await deleteRecord(clip);

@@ -1,0 +1,52 @@
+import { DemeanorError } from '../../shared/errors.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { type Correction, metadataBytes } from '../contract/clip.ts';
+import { type Clip, newFiling } from '../storage/clip.ts';
+import { changeRecord } from '../storage/clip-records.ts';
+import { linkClip, unlinkClip } from '../storage/speakers.ts';
+import { refuseErasedSpeakers } from './new-clip.ts';
+
+/** As a JSON merge patch does it (RFC 7396). */
+function merged(
+  stored: Record<string, string>,
+  patch: Record<string, string | null> | null = {},
+): Record<string, string> {
+  const entries = patch === null ? [] : Object.entries({ ...stored, ...patch });
+  return Object.fromEntries(
+    entries.filter((entry): entry is [string, string] => entry[1] !== null),
+  );
+}
+
+function corrected(clip: Clip, correction: Correction): Clip {
+  const { name = clip.name, recordedAt = clip.recordedAt } = correction;
+  const speakers = merged(
+    correction.speaker === undefined ? clip.speakers : {},
+    correction.speakers,
+  );
+  const { speaker = Object.keys(speakers).length > 0 ? null : clip.speaker } = correction;
+  const metadata = merged(clip.metadata, correction.metadata);
+  if (metadataBytes(metadata) > LIMITS.metadataBytes) {
+    throw new DemeanorError(
+      'invalid_request',
+      `The metadata would hold ${metadataBytes(metadata)} bytes; the limit is ${LIMITS.metadataBytes}.`,
+    );
+  }
+  return { ...clip, name, recordedAt, speaker, speakers, metadata };
+}
+
+/** Corrects a clip and files it again. At no moment is it missing from a speaker's links. */
+export async function correctClip(seen: Clip, correction: Correction): Promise<void> {
+  const versions: Clip[] = [];
+  const clip = await changeRecord(seen, async (current) => {
+    if (current.status === 'erasing') return undefined;
+    const next = { ...corrected(current, correction), filing: newFiling() };
+    await refuseErasedSpeakers(next);
+    await linkClip(next);
+    versions.push(current, next);
+    return next;
+  });
+  const live = clip?.status === 'erasing' ? undefined : clip;
+  // A speaker's erasure that ran before the write took the new link for a stale one.
+  if (live) await linkClip(live);
+  for (const version of versions) if (version.filing !== live?.filing) await unlinkClip(version);
+}

@@ -1,0 +1,52 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DemeanorError } from '../../shared/errors.ts';
+import { clamp } from '../../shared/statistics.ts';
+import { type Clip, isReady, type ReadyClip } from '../storage/clip.ts';
+import { getRecord } from '../storage/clip-records.ts';
+import { readClip, type VisibleClip } from '../storage/clips.ts';
+
+export function noSuchClip(id: string): DemeanorError {
+  return new DemeanorError('not_found', `There is no clip ${id}.`);
+}
+
+export function notReady({ id, status, error }: Clip): DemeanorError {
+  const state = error ? `failed with ${error.code}: ${error.message}` : `has the status ${status}.`;
+  return new DemeanorError('not_ready', `The clip ${id} ${state}`);
+}
+
+export async function findClip(id: string): Promise<VisibleClip> {
+  const clip = await readClip(id);
+  if (!clip) throw noSuchClip(id);
+  return clip;
+}
+
+export function whenReady(clip: Clip): ReadyClip {
+  if (!isReady(clip)) throw notReady(clip);
+  return clip;
+}
+
+/** Reads from a clip's features, and once more if they were replaced or erased meanwhile. */
+export async function fromClip<Result>(
+  clip: VisibleClip,
+  read: (clip: VisibleClip) => Promise<Result | undefined>,
+): Promise<Result> {
+  const result = (await read(clip)) ?? (await read(await findClip(clip.id)));
+  if (result === undefined) throw new Error(`The features of the clip ${clip.id} are missing.`);
+  return result;
+}
+
+function isPending(clip: Clip | undefined): boolean {
+  return clip?.status === 'processing' || clip?.status === 'awaiting_upload';
+}
+
+/** The clip once it is ready or failed, or as it is after `seconds`. */
+export async function awaitClip(id: string, seconds: number): Promise<VisibleClip> {
+  const start = Date.now();
+  const clip = await findClip(id);
+  if (!isPending(clip) || seconds === 0) return clip;
+  do {
+    // Most clips take a few tens of milliseconds; the longer one has taken, the less often we look.
+    await sleep(clamp((Date.now() - start) / 10, 8, 400));
+  } while (Date.now() - start < seconds * 1000 && isPending(await getRecord(id)));
+  return findClip(id);
+}

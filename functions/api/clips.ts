@@ -1,0 +1,57 @@
+import { DemeanorError } from '../../shared/errors.ts';
+import { type clipRoutes, MAX_WAIT_SECONDS } from '../contract/clips.ts';
+import { audioLink } from '../storage/audio-links.ts';
+import { getRecord } from '../storage/clip-records.ts';
+import { eraseClip } from '../storage/erasure.ts';
+import { type KeptAnswers, readAnswers } from '../storage/features.ts';
+import { clipAnswer, scoringFor } from './clip-answers.ts';
+import { correctClip } from './clip-correction.ts';
+import { awaitClip, findClip, fromClip, noSuchClip, notReady, whenReady } from './clip-lookup.ts';
+import { clipPage } from './clip-page.ts';
+import type { Handlers } from './operation.ts';
+
+async function keptAnswer<Name extends keyof KeptAnswers>(
+  id: string,
+  name: Name,
+): Promise<KeptAnswers[Name]> {
+  return fromClip(
+    await findClip(id),
+    async (clip) => (await readAnswers([whenReady(clip)], name))[0],
+  );
+}
+
+export const clipHandlers: Handlers<typeof clipRoutes> = {
+  listClips: ({ query }) => clipPage(query),
+
+  async getClip({ params, query }) {
+    const scoring = await scoringFor(query);
+    const clip = await awaitClip(params.id, Math.min(query.wait, MAX_WAIT_SECONDS));
+    return fromClip(clip, (current) => clipAnswer(current, scoring));
+  },
+
+  async correctClip({ params, query, body }) {
+    const scoring = await scoringFor(query);
+    await correctClip(await findClip(params.id), body);
+    return fromClip(await findClip(params.id), (clip) => clipAnswer(clip, scoring));
+  },
+
+  async deleteClip({ params, now }) {
+    // A hidden clip counts, so that asking again finishes an erasure that was cut off.
+    const clip = await getRecord(params.id);
+    if (!clip) throw noSuchClip(params.id);
+    await eraseClip(clip, now);
+  },
+
+  getClipFeatures: ({ params }) => keptAnswer(params.id, 'features'),
+
+  getClipTracks: ({ params }) => keptAnswer(params.id, 'tracks'),
+
+  async getClipAudio({ params, now }) {
+    const clip = await findClip(params.id);
+    if (!clip.audio) throw notReady(clip);
+    const link = await audioLink(clip, now);
+    if (!link)
+      throw new DemeanorError('not_found', `The audio of the clip ${clip.id} has expired.`);
+    return link;
+  },
+};

@@ -1,0 +1,80 @@
+import middy, { type MiddlewareObj } from '@middy/core';
+import httpRouterHandler from '@middy/http-router';
+import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
+import { DemeanorError } from '../../shared/errors.ts';
+import type { Route } from '../contract/route.ts';
+import { type Operation, ROUTES } from '../contract/routes.ts';
+import { loggerFor, publishMetrics } from '../telemetry.ts';
+import { authenticate, authorise } from './authenticate.ts';
+import { HANDLERS } from './handlers.ts';
+import { problemReply, refusalFor } from './problem.ts';
+import { Reply } from './reply.ts';
+import { readRequest } from './request.ts';
+
+/** The gateway gives up at 30 s. */
+const WORK_MILLISECONDS = 24_000;
+
+/** `trail` is what the log says of a request. Its path and query may name a person. */
+type Event = APIGatewayProxyEventV2 & {
+  trail: { startedAt: number; operation?: Operation; keyId?: string; code?: string };
+};
+type Result = APIGatewayProxyStructuredResultV2;
+
+const logger = loggerFor('api');
+
+async function operate(operation: Operation, event: Event): Promise<Result> {
+  const route: Route = ROUTES[operation];
+  event.trail.operation = operation;
+  const caller =
+    route.roles === 'open' ? undefined : await authenticate(event.headers.authorization);
+  event.trail.keyId = caller?.id;
+  if (caller && route.roles !== 'open') authorise(caller, route.roles);
+  const now = new Date(event.trail.startedAt);
+  const deadline = now.getTime() + WORK_MILLISECONDS;
+  const request = { ...(await readRequest(route, event)), caller, now, deadline };
+  const answer = await (HANDLERS[operation] as (request: object) => Promise<unknown>)(request);
+  if (answer instanceof Reply) return answer.result;
+  return (answer === undefined ? new Reply(route.status) : Reply.json(route.status, answer)).result;
+}
+
+const router = httpRouterHandler<Event, Result>({
+  routes: (Object.keys(ROUTES) as Operation[]).map((operation) => ({
+    method: ROUTES[operation].method,
+    path: ROUTES[operation].path,
+    handler: (event: Event) => operate(operation, event),
+  })),
+  notFoundResponse: () => {
+    throw new DemeanorError('not_found', 'There is no such route. /openapi.json lists them all.');
+  },
+});
+
+function finish({ requestContext: { requestId }, trail }: Event, result: Result): Result {
+  const { startedAt, ...known } = trail;
+  const milliseconds = Date.now() - startedAt;
+  logger.info('request', { requestId, ...known, status: result.statusCode, milliseconds });
+  const headers = {
+    'cache-control': 'no-store',
+    'x-content-type-options': 'nosniff',
+    'x-request-id': requestId,
+  };
+  return { ...result, headers: { ...headers, ...result.headers } };
+}
+
+const answerAndLog: MiddlewareObj<Event, Result> = {
+  before({ event }) {
+    event.trail = { startedAt: Date.now() };
+  },
+  after: ({ event, response }) => finish(event, response as Result),
+  onError({ event, error }) {
+    const { requestId } = event.requestContext;
+    const refusal = refusalFor(error);
+    event.trail.code = refusal.code;
+    if (refusal.code === 'internal_error') {
+      logger.error('fault', { requestId, stack: error?.stack });
+      publishMetrics('api', { ServerErrors: 1 });
+    }
+    return finish(event, problemReply(refusal, requestId).result);
+  },
+};
+
+export const handler = middy<Event, Result>().use(answerAndLog).handler(router);

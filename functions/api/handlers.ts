@@ -1,0 +1,26 @@
+import type { ROUTES } from '../contract/routes.ts';
+import { clipHandlers } from './clips.ts';
+import { comparisonHandlers } from './comparisons.ts';
+import { keyHandlers } from './keys.ts';
+import { listeningHandlers } from './listening.ts';
+import { modelHandlers } from './models.ts';
+import type { Handlers } from './operation.ts';
+import { ratingHandlers } from './ratings.ts';
+import { serviceHandlers } from './service.ts';
+import { speakerHandlers } from './speakers.ts';
+import { trainingHandlers } from './trainings.ts';
+import { uploadHandlers } from './uploads.ts';
+
+/** The type makes sure that every route has its handler. */
+export const HANDLERS: Handlers<typeof ROUTES> = {
+  ...serviceHandlers,
+  ...uploadHandlers,
+  ...clipHandlers,
+  ...speakerHandlers,
+  ...comparisonHandlers,
+  ...ratingHandlers,
+  ...listeningHandlers,
+  ...trainingHandlers,
+  ...modelHandlers,
+  ...keyHandlers,
+};

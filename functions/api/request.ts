@@ -1,0 +1,93 @@
+import type { APIGatewayProxyEventV2 } from 'aws-lambda';
+import type { z } from 'zod';
+import { DemeanorError } from '../../shared/errors.ts';
+import type { Route } from '../contract/route.ts';
+import { parseJson, readBody } from './body.ts';
+
+const ISSUES_SHOWN = 10;
+
+/** `speaker.0` and `metadata.KEY`, or `speakers[0]` and `metadata[KEY]` as OpenAPI writes them. */
+const MEMBER = /^(speakers?|metadata)(?:\.(.*)|\[(.*)\])$/s;
+
+function invalid(message: string): DemeanorError {
+  return new DemeanorError('invalid_request', message);
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Moves members that are written beside their object into it. */
+function nested(flat: unknown): unknown {
+  if (!isObject(flat)) return flat;
+  const result = { ...flat };
+  for (const [key, value] of Object.entries(flat)) {
+    const [, owner, dotted, bracketed] = key.match(MEMBER) ?? [];
+    if (!owner) continue;
+    const name = owner === 'metadata' ? owner : 'speakers';
+    const members = result[name] ?? {};
+    if (!isObject(members)) throw invalid(`${name} must be an object.`);
+    result[name] = { ...members, [dotted ?? bracketed]: value };
+    delete result[key];
+  }
+  // The schema would drop this key without a word.
+  if (isObject(result.metadata) && Object.hasOwn(result.metadata, '__proto__')) {
+    throw invalid('metadata must not have the key __proto__.');
+  }
+  return result;
+}
+
+/** A name that comes more than once gets a list. */
+function gathered(pairs: [string, string][]): Record<string, string | string[]> {
+  const values = new Map<string, string | string[]>();
+  for (const [name, value] of pairs) {
+    const earlier = values.get(name);
+    values.set(name, earlier === undefined ? value : [earlier, value].flat());
+  }
+  return Object.fromEntries(values);
+}
+
+function describeIssue(issue: z.core.$ZodIssue, place: string): string {
+  const message =
+    issue.code === 'invalid_key' ? `its name ${issue.issues[0].message}` : issue.message;
+  return `${issue.path.join('.') || place}: ${message}`.slice(0, 500);
+}
+
+/** The value as the schema gives it back, or a refusal that names each fault. */
+export function checked<Value>(schema: z.ZodType<Value>, value: unknown, place: string): Value {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const { issues } = result.error;
+  const shown = issues.slice(0, ISSUES_SHOWN).map((issue) => describeIssue(issue, place));
+  if (issues.length > ISSUES_SHOWN) shown.push(`and ${issues.length - ISSUES_SHOWN} more`);
+  throw invalid(`${shown.join('; ')}.`);
+}
+
+/** The gateway decodes path parameters and the router does not. No valid id holds a percent sign. */
+function decodedParams(params: APIGatewayProxyEventV2['pathParameters'] = {}): object {
+  try {
+    return Object.fromEntries(
+      Object.entries(params).map(([name, value = '']) => [name, decodeURIComponent(value)]),
+    );
+  } catch {
+    throw invalid('The path holds a percent sign that is no escape. No id has one.');
+  }
+}
+
+/** Every part of a request that its route declares, checked. */
+export async function readRequest(route: Route, event: APIGatewayProxyEventV2): Promise<object> {
+  const { fields, ...body } = await readBody(event);
+  const query = gathered([...new URLSearchParams(event.rawQueryString), ...fields]);
+  // Where only JSON is taken, it is read whatever its label: curl -d calls it a form.
+  const isJson = !route.bytes || /[/+]json$/.test(body.contentType);
+  return {
+    ...body,
+    params: route.params && checked(route.params, decodedParams(event.pathParameters), 'The path'),
+    query: route.query && checked(route.query, nested(query), 'The query'),
+    headers: route.headers && checked(route.headers, event.headers, 'The headers'),
+    body:
+      route.body && isJson
+        ? checked(route.body, nested(parseJson(body.bytes)), 'The body')
+        : undefined,
+  };
+}

@@ -1,0 +1,45 @@
+import { modelIds } from '../../shared/models/model.ts';
+import { scoreSubject } from '../../shared/models/score.ts';
+import type { speakerRoutes } from '../contract/speakers.ts';
+import { fromCursor, toCursor } from '../storage/cursor.ts';
+import { eraseSpeaker } from '../storage/erasure.ts';
+import { invoke } from '../storage/invoke.ts';
+import { isBeingErased, listSpeakers, markErasure, speakerExists } from '../storage/speakers.ts';
+import { FUNCTIONS } from '../storage/tables.ts';
+import type { Handlers } from './operation.ts';
+import { resolveModels } from './resolve-models.ts';
+import { noSuchSpeaker, nothingToPool, speakerVoices } from './speaker-voices.ts';
+
+export const speakerHandlers: Handlers<typeof speakerRoutes> = {
+  async listSpeakers({ query }) {
+    const { ids, next } = await listSpeakers(query.limit, fromCursor(query.cursor));
+    return { items: ids.map((id) => ({ id })), cursor: next === undefined ? null : toCursor(next) };
+  },
+
+  async getSpeaker({ params: { id }, query }) {
+    const { models, warnings } = await resolveModels(query.model);
+    const { clips, voices } = await speakerVoices(id, models, query);
+    const empty = { code: 'no_clips', message: nothingToPool(id) };
+    const scores =
+      voices.length > 0
+        ? scoreSubject(voices, models, query)
+        : { speechSeconds: 0, traits: null, friendliness: null, warnings: [empty] };
+    return {
+      id,
+      clips,
+      ...scores,
+      warnings: [...scores.warnings, ...warnings],
+      models: modelIds(models),
+    };
+  },
+
+  async deleteSpeaker({ params: { id }, now }) {
+    if (await isBeingErased(id)) return { id, status: 'erasing' };
+    if (!(await speakerExists(id))) throw noSuchSpeaker(id);
+    await markErasure(id);
+    // One round is enough for most speakers, and the sweep takes over the rest.
+    if (await eraseSpeaker(id, now, now.getTime())) return { id, status: 'erased' };
+    await invoke(FUNCTIONS.sweep, {});
+    return { id, status: 'erasing' };
+  },
+};

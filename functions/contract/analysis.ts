@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import type { Comparison, Scores, VoiceAnalysis } from '../../shared/models/analysis.ts';
+import { EMOTIONS, TRAITS } from '../../shared/ratings/rating.ts';
+
+export const modelIdsSchema = z
+  .object({ traits: z.string(), friendliness: z.string() })
+  .meta({ id: 'ModelIds', description: 'The models that answered.' });
+
+export const warningSchema = z
+  .object({ code: z.string(), message: z.string() })
+  .meta({ id: 'Warning' });
+
+export const spanSchema = z.object({ start: z.number(), end: z.number() });
+
+const traitSchema = z
+  .object({
+    degree: z.int().describe('1 to `degrees`: where the percentile falls.'),
+    probabilities: z.array(z.number()).describe('Of each degree.'),
+    percentile: z.number().describe('Where listeners would put it among the training clips.'),
+    interval: z.tuple([z.number(), z.number()]).describe('Holds the percentile 8 times in 10.'),
+    reliability: z.enum(['high', 'moderate', 'low']),
+    reasons: z.array(z.object({ feature: z.string(), effect: z.number(), text: z.string() })),
+  })
+  .meta({ id: 'Trait' });
+
+const perceptionSchema = z.record(z.enum([...EMOTIONS, 'softness']), z.number()).meta({
+  id: 'Perception',
+  description: 'The share of listeners expected to hear each emotion, and softness; all 0 to 1.',
+});
+
+export const scoresSchema = z.object({
+  speechSeconds: z.number(),
+  traits: z.record(z.enum(TRAITS), traitSchema).nullable().describe('Null for too little speech.'),
+  friendliness: z.object({
+    degree: z.number().describe('0 to 10.'),
+    basis: z.enum(['derived', 'rated']),
+    perception: perceptionSchema,
+  }),
+  warnings: z.array(warningSchema),
+}) satisfies z.ZodType<Scores>;
+
+const momentSchema = spanSchema.extend({ friendliness: z.number() });
+
+export const voiceSchema = z.object({
+  voice: z.int().describe('Its number in `clip:ID:N`.'),
+  channel: z.int(),
+  ...scoresSchema.shape,
+  talk: z.object({
+    talkSeconds: z.number(),
+    share: z.number(),
+    syllablesPerSecond: z.number().nullable(),
+    interruptions: z.int(),
+  }),
+  timeline: z.array(momentSchema.extend({ perception: perceptionSchema })),
+  moments: z.object({ leastFriendly: momentSchema, mostFriendly: momentSchema }),
+  friendlinessChange: z
+    .number()
+    .nullable()
+    .describe('The last third of its speech less the first.'),
+}) satisfies z.ZodType<VoiceAnalysis>;
+
+/** An analysis whose voices have this shape. */
+export function analysisOf<Voice extends z.ZodType>(voice: Voice) {
+  return z.object({
+    durationSeconds: z.number(),
+    models: modelIdsSchema,
+    voices: z.array(voice),
+    conversation: z.object({
+      silenceSeconds: z.number(),
+      overlapSeconds: z.number(),
+      silences: z.array(spanSchema),
+    }),
+  });
+}
+
+const verdictSchema = z
+  .object({
+    higher: z.enum(['a', 'b']).nullable().describe('Null when it is too close to call.'),
+    probability: z.number().describe('That listeners put `a` above `b`.'),
+  })
+  .meta({ id: 'Verdict' });
+
+export const comparisonSchema = z.object({
+  traits: z.record(z.enum(TRAITS), verdictSchema.nullable()),
+  friendliness: verdictSchema,
+  models: modelIdsSchema,
+}) satisfies z.ZodType<Comparison>;

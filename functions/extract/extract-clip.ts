@@ -1,0 +1,64 @@
+import { DemeanorError } from '../../shared/errors.ts';
+import { resolveModels } from '../api/resolve-models.ts';
+import { isMissing } from '../storage/audio.ts';
+import { withStoredAudio } from '../storage/audio-source.ts';
+import { type Clip, type Extraction, type StoredAudio, settled } from '../storage/clip.ts';
+import { changeRecord } from '../storage/clip-records.ts';
+import { eraseClip } from '../storage/erasure.ts';
+import { isStorageFault } from '../storage/faults.ts';
+import { pruneFeatures, writeFeatures } from '../storage/features.ts';
+import { settleClips } from '../storage/rating-tidying.ts';
+import { abandoned } from './claim.ts';
+import { measure } from './measure.ts';
+
+export type ClaimedClip = Clip & { audio: StoredAudio; claim: NonNullable<Clip['claim']> };
+
+async function storeFeatures(clip: ClaimedClip): Promise<Extraction> {
+  const { models } = await resolveModels([]);
+  const measured = await withStoredAudio(clip.audioKey, clip.audio, (source) =>
+    measure(source, clip.reading, models),
+  );
+  const extraction = { ...measured.extraction, id: clip.claim.id };
+  await writeFeatures(clip.id, extraction, measured);
+  if (extraction.voices.length === 1) await settleClips([clip.id]);
+  return extraction;
+}
+
+/** Why the recording cannot be analysed, however often that is tried. Undefined for a fault. */
+function refusalIn(error: unknown): Clip['error'] {
+  if (isMissing(error)) {
+    return { code: 'not_found', message: 'The audio expired before it could be analysed.' };
+  }
+  if (!(error instanceof DemeanorError) || isStorageFault(error)) return undefined;
+  return { code: error.code, message: error.message };
+}
+
+/** One conditional write ends the work, unless the clip was erased or taken over meanwhile. */
+async function conclude(
+  mine: ClaimedClip,
+  change: (clip: Clip) => Clip,
+): Promise<Clip | undefined> {
+  const clip = await changeRecord(mine, (current) => {
+    if (current.claim?.id !== mine.claim.id) return undefined;
+    return current.status === 'erasing' ? { ...current, claim: undefined } : change(current);
+  });
+  if (clip?.status === 'erasing') await eraseClip(clip, new Date());
+  else await pruneFeatures(mine.id);
+  return clip;
+}
+
+/** Extracts a clip that this extractor has claimed, and gives the clip as it then stands. */
+export async function extractClip(mine: ClaimedClip): Promise<Clip | undefined> {
+  let extraction: Extraction;
+  try {
+    extraction = await storeFeatures(mine);
+  } catch (error) {
+    const refusal = refusalIn(error);
+    if (refusal) return conclude(mine, (clip) => abandoned(clip, refusal));
+    // Let go, so that Lambda's retry or the sweep can take it. An outage uses up no attempt.
+    const attempts = (mine.attempts ?? 1) - (isStorageFault(error) ? 1 : 0);
+    await conclude(mine, (clip) => ({ ...clip, claim: undefined, attempts }));
+    throw error;
+  }
+  return conclude(mine, (clip) => ({ ...settled(clip), status: 'ready', extraction }));
+}

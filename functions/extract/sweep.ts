@@ -1,0 +1,48 @@
+import pMap from 'p-map';
+import { dueClips, unfinishedClips } from '../storage/due-clips.ts';
+import { eraseSpeaker } from '../storage/erasure.ts';
+import { speakersBeingErased } from '../storage/speakers.ts';
+import { loggerFor, publishMetrics } from '../telemetry.ts';
+import { type Chore, sweepClip } from './sweep-clip.ts';
+
+/** Under the minute between two sweeps, so that they seldom do the same work. */
+const CLIPS_MILLISECONDS = 25_000;
+const SWEEP_MILLISECONDS = 55_000;
+const CLIPS_AT_ONCE = 8;
+
+const logger = loggerFor('sweep');
+
+export interface SweepEvent {
+  /** Every extractor and every queued event is gone, as when `serve` starts. */
+  restarted?: boolean;
+}
+
+/** Finishes what others left. One clip's fault keeps no other waiting, and fails the run at its end. */
+export async function sweep(
+  { restarted = false }: SweepEvent,
+  now: Date,
+): Promise<Record<Chore, number>> {
+  const start = Date.now();
+  const done = { ClipsRetried: 0, ClipsFailed: 0, UploadsExpired: 0, ClipsErased: 0 };
+  const faults: unknown[] = [];
+  const noteFault = (error: unknown) => void faults.push(error);
+  for await (const clips of restarted ? unfinishedClips() : dueClips(now)) {
+    const chores = await pMap(clips, (clip) => sweepClip(clip, now, restarted).catch(noteFault), {
+      concurrency: CLIPS_AT_ONCE,
+    });
+    for (const chore of chores) if (chore) done[chore]++;
+    if (!restarted && Date.now() > start + CLIPS_MILLISECONDS) break;
+  }
+  const deadline = start + SWEEP_MILLISECONDS;
+  for (const speaker of await speakersBeingErased()) {
+    if (Date.now() < deadline) await eraseSpeaker(speaker, now, deadline).catch(noteFault);
+  }
+  if (faults.length > 0) throw faults[0];
+  return done;
+}
+
+export async function handler(event: SweepEvent | null): Promise<void> {
+  const done = await sweep(event ?? {}, new Date());
+  logger.info('swept', done);
+  publishMetrics('sweep', done);
+}
