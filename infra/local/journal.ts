@@ -13,6 +13,10 @@ export interface Range {
 }
 
 const LAST_CHARACTER = '\u{10ffff}';
+const [FIRST_KEY, LAST_KEY] = ['!', '~'];
+
+/** Committed beside a deletion whose bytes must not stay on disk. */
+export const PURGE_WANTED: Change = { type: 'put', key: LAST_KEY, value: true };
 
 /**
  * The one ordered store behind tables, object listings, events and executions. Changes that arrive
@@ -24,7 +28,6 @@ export class Journal {
   #nextBatch: Promise<void> | undefined;
   #turn: Promise<unknown> = Promise.resolve();
   #writeFailed = false;
-  #holdsErased = false;
 
   private constructor(path: string) {
     this.#level = new ClassicLevel(path, { valueEncoding: 'json' });
@@ -70,9 +73,12 @@ export class Journal {
 
   /** Rewrites the files, which otherwise keep the bytes of deleted entries. */
   async purge(): Promise<void> {
-    if (!this.#holdsErased) return;
-    this.#holdsErased = false;
-    await this.#level.compactRange('', LAST_CHARACTER);
+    if (!(await this.read(LAST_KEY))) return;
+    // LevelDB rewrites its deepest files only when newer ones overlap them. So what is in memory
+    // goes to a file first, and then a change that spans all keys is pushed down through it.
+    await this.#level.compactRange(LAST_KEY, LAST_KEY);
+    await this.commit([FIRST_KEY, LAST_KEY].map((key) => ({ type: 'del', key })));
+    await this.#level.compactRange(FIRST_KEY, LAST_KEY);
   }
 
   close(): Promise<void> {
@@ -97,6 +103,5 @@ export class Journal {
     this.#writeFailed = true;
     await this.#level.batch(batch, { sync: true });
     this.#writeFailed = false;
-    this.#holdsErased ||= batch.some(({ type }) => type === 'del');
   }
 }

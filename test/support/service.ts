@@ -8,8 +8,8 @@ import { adminKeyOf } from '../../infra/local/admin-key.ts';
 import { readFolderRecord } from '../../infra/local/data-folder.ts';
 import { awsEnvironment } from '../../infra/local/environment.ts';
 import { logPath } from '../../infra/local/log.ts';
-import { readStack } from '../../infra/local/template.ts';
-import { DIST, TEMPLATE } from '../../infra/paths.ts';
+import { DIST } from '../../infra/paths.ts';
+import { resourceNames } from './storage.ts';
 import { temporaryFolder } from './temporary.ts';
 
 export const CLI = join(DIST, 'cli', 'main.js');
@@ -80,8 +80,4 @@ export async function startService(options: ServiceOptions = {}) {
     stop: () => end('SIGTERM'),
     kill: () => end('SIGKILL'),
   };
-}
-
-function resourceNames(): Record<string, string> {
-  return Object.assign({}, ...readStack(TEMPLATE).functions.map(({ environment }) => environment));
 }

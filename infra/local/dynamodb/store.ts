@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import db from 'dynalite/db/index.js';
 import { AwsError } from '../aws-error.ts';
-import type { Change, Journal, Range } from '../journal.ts';
+import { type Change, type Journal, PURGE_WANTED, type Range } from '../journal.ts';
 import { KeyedLock } from '../keyed-lock.ts';
 import type { TableSpec } from '../specs.ts';
 
@@ -22,7 +22,9 @@ export function createStore(tables: TableSpec[], journal: Journal): object {
     Readable.from(journal.entries<object>(prefix, range)).map(([, value]) => value);
 
   const commit = (change: Change, done: Done): void => {
-    journal.commit([change]).then(() => done(), done);
+    journal
+      .commit(change.type === 'del' ? [change, PURGE_WANTED] : [change])
+      .then(() => done(), done);
   };
 
   // dynalite writes the item as soon as its index entries call back, which is in the same tick.
