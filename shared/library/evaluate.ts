@@ -45,7 +45,7 @@ export function evaluationOf({ recipe, seed, folds, kinds, leftOut, notes }: Stu
     traits: traits?.report ?? null,
     friendliness: studyOf('friendliness')?.report ?? null,
     coefficients: traits
-      ? coefficientsOf(traits.fit()).filter(({ trait }) => trait in traits.report)
+      ? coefficientsOf(traits.fitAll()).filter(({ trait }) => trait in traits.report)
       : [],
     agreement: raterAgreement(used),
     leftOut,

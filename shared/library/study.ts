@@ -48,7 +48,7 @@ export interface KindStudy<Kind extends ModelKind = ModelKind> extends Validatio
   kind: Kind;
   examples: Example[];
   /** Fits the model on all of the examples. */
-  fit(): Models[Kind];
+  fitAll(): Models[Kind];
 }
 
 export interface Study extends FoldOptions {
@@ -115,6 +115,6 @@ function studyKind<Kind extends ModelKind>(
   const options = { recipe, seed, folds, alpha, surrogateWeight, fallback, prior };
   const onFold = (done: number): void => given.onProgress?.(`Validating ${kind}`, done, folds);
   const validation = crossValidate(kind, examples, options, onFold);
-  const fit = (): Models[Kind] => LEARNERS[kind].trainFinal(examples, validation.folds, options);
-  return { kind, examples, ...validation, fit };
+  const fitAll = (): Models[Kind] => LEARNERS[kind].trainFinal(examples, validation.folds, options);
+  return { kind, examples, ...validation, fitAll };
 }

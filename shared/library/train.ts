@@ -27,8 +27,8 @@ export async function train(corpus: string, options: TrainOptions = {}): Promise
     );
   }
   const study = await studyCorpus(corpus, options);
-  const models = study.kinds.map(({ kind, examples, folds, report, fit }) => {
-    const model = fit();
+  const models = study.kinds.map(({ kind, examples, folds, report, fitAll }) => {
+    const model = fitAll();
     const digest = createHash('sha256').update(JSON.stringify(model.parameters)).digest('hex');
     const about = { source, seed: study.seed, folds: folds.length, augmented: augment };
     return withCard(
