@@ -1,4 +1,3 @@
-import pMap from 'p-map';
 import { DemeanorError } from '../../shared/errors.ts';
 import type { RatingRow } from '../../shared/ratings/rating.ts';
 import { quoted, type RowProblem, rowsError } from '../../shared/ratings/row-problems.ts';
@@ -6,25 +5,19 @@ import type { RatingsTable } from '../../shared/ratings/table.ts';
 import type { Clip } from '../storage/clip.ts';
 import { clipsNamed, readClips } from '../storage/clips.ts';
 
-const CONCURRENT_LOOKUPS = 32;
 const COULD_BE_AN_ID = /^[\w-]{1,128}$/;
 
 /** What each `clip` cell could mean: the clip of that id, or else the clips of that name. */
 async function lookUp(cells: string[], byName: boolean): Promise<Map<string, Clip[]>> {
   const byId = await readClips(cells.filter((cell) => COULD_BE_AN_ID.test(cell)));
-  const meanings = await pMap(
-    cells,
-    async (cell): Promise<[string, Clip[]]> => {
-      const clip = byId.get(cell);
-      if (clip || !byName) return [cell, clip ? [clip] : []];
-      const named = await clipsNamed(cell);
-      // An upload that failed and was sent again leaves two of a name.
-      const usable = named.filter(({ status }) => status !== 'failed');
-      return [cell, usable.length > 0 ? usable : named];
-    },
-    { concurrency: CONCURRENT_LOOKUPS },
-  );
-  return new Map(meanings);
+  const meanings = new Map([...byId].map(([id, clip]) => [id, [clip]]));
+  const names = byName ? cells.filter((cell) => !byId.has(cell)) : [];
+  for (const [index, named] of (await clipsNamed(names)).entries()) {
+    // An upload that failed and was sent again leaves two of a name.
+    const usable = named.filter(({ status }) => status !== 'failed');
+    meanings.set(names[index], usable.length > 0 ? usable : named);
+  }
+  return meanings;
 }
 
 /** Why a row cannot rate this clip, if it cannot. Voices are not known until a clip is ready. */

@@ -61,6 +61,7 @@ export const modelRoutes = {
     description: 'They are not activated. An id that already names another model is a conflict.',
     roles: ['admin'],
     bytes: ['application/json'],
+    repeatable: true,
     status: 201,
     response: modelSchema.extend({
       items: z
@@ -73,6 +74,7 @@ export const modelRoutes = {
     path: '/v1/models/{id}/activate',
     tag: 'Models',
     summary: 'Make a model the one that answers; an earlier one rolls back',
+    repeatable: true,
     roles: ['admin'],
     params: idParams,
     status: 200,

@@ -66,6 +66,7 @@ export const ratingRoutes = {
     // Rows are checked by the reader of tables, so that JSON and CSV are refused in the same words.
     body: z.object({ ratings: z.array(z.unknown()) }),
     bytes: ['text/csv'],
+    repeatable: true,
     status: 200,
     response: batchSchema.extend({
       ignoredColumns: z.array(z.string()),

@@ -1,7 +1,10 @@
+import pMap from 'p-map';
 import { type Clip, namedSpeakers } from './clip.ts';
 import { type ClipItem, fromClipItem, getRecord, getRecords, nameKeyOf } from './clip-records.ts';
 import { queryItems, scanPages } from './items.ts';
 import { speakersBeingErased } from './speakers.ts';
+
+const CONCURRENT_LOOKUPS = 32;
 
 export type VisibleClip = Clip & { status: Exclude<Clip['status'], 'receiving' | 'erasing'> };
 
@@ -33,9 +36,19 @@ export async function* scanClips(): AsyncGenerator<VisibleClip[]> {
   }
 }
 
-/** The clips of exactly this name. One uploaded or renamed a moment ago may be missing. */
-export async function clipsNamed(name: string): Promise<VisibleClip[]> {
-  const nameKey = nameKeyOf(name);
+/** For each name, its clips. One uploaded or renamed a moment ago may be missing. */
+export async function clipsNamed(names: string[]): Promise<VisibleClip[][]> {
+  const nameKeys = names.map(nameKeyOf);
+  const ids = await pMap(nameKeys, idsNamed, { concurrency: CONCURRENT_LOOKUPS });
+  const clips = await readClips(ids.flat());
+  return nameKeys.map((nameKey, index) =>
+    ids[index]
+      .flatMap((id) => clips.get(id) ?? [])
+      .filter((clip) => nameKeyOf(clip.name ?? '') === nameKey),
+  );
+}
+
+async function idsNamed(nameKey: string): Promise<string[]> {
   // DynamoDB refuses an empty or overlong key, and no clip has such a name.
   if (nameKey === '' || Buffer.byteLength(nameKey) > 2048) return [];
   const entries = await queryItems<{ id: string }>('clips', {
@@ -43,6 +56,5 @@ export async function clipsNamed(name: string): Promise<VisibleClip[]> {
     KeyConditionExpression: 'nameKey = :nameKey',
     ExpressionAttributeValues: { ':nameKey': nameKey },
   });
-  const clips = await readClips(entries.map(({ id }) => id));
-  return [...clips.values()].filter((clip) => nameKeyOf(clip.name ?? '') === nameKey);
+  return entries.map(({ id }) => id);
 }

@@ -1,5 +1,5 @@
 import { withCard } from '../../shared/models/card.ts';
-import { judgeCandidate } from '../../shared/models/gate.ts';
+import { judgeCandidate, type Trial } from '../../shared/models/gate.ts';
 import { DEFAULT_FOLDS } from '../../shared/models/validation.ts';
 import { digestOf } from '../storage/digest.ts';
 import { loadModel } from '../storage/models.ts';
@@ -52,6 +52,16 @@ export async function fitCandidates(work: Workspace): Promise<void> {
 export async function judgeCandidates(work: Workspace): Promise<void> {
   for (const { kind, settings } of (await work.read('plan')).kinds) {
     const trials = await work.readAll('trials', kind, DEFAULT_FOLDS);
-    await work.write('verdict', judgeCandidate(trials.flat(), settings.seed), kind);
+    await work.write('verdict', judgeCandidate(decisive(trials.flat()), settings.seed), kind);
   }
+}
+
+/** Where listeners rated friendliness itself, that decides, and not the emotions behind it. */
+function decisive(trials: Trial[]): Trial[] {
+  const rated = trials.filter(({ observed }) => 'friendliness' in observed);
+  if (rated.length === 0) return trials;
+  return rated.map((trial) => ({
+    ...trial,
+    observed: { friendliness: trial.observed.friendliness },
+  }));
 }
