@@ -48,6 +48,10 @@ export class ServiceFunction extends LambdaFunction {
       role,
     });
     logGroup.grantWrite(role);
+    Validations.of(this).acknowledge({
+      id: 'AwsSolutions-L1',
+      reason: 'The runtime is the newest that the tests run on.',
+    });
     Validations.of(role).acknowledge({
       id: 'AwsSolutions-IAM5',
       reason:

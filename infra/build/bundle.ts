@@ -16,6 +16,8 @@ export const FOR_NODE: BuildOptions = {
   // The AWS SDK's ES modules can be shaken down to the calls that are made.
   mainFields: ['module', 'main'],
   external: INSTALLED,
+  // The SDK warns that its later releases drop Node 20, which cannot affect a bundled one.
+  define: { 'process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED': '"true"' },
   // Names are kept, so that a stack trace reads without a source map.
   minifyWhitespace: true,
   lineLimit: 200,

@@ -20,7 +20,8 @@ export function nextDueMs({ expression, timezone }: ScheduleSpec, afterMs: numbe
 
 /**
  * Fires the schedules that have come due. One missed while the machine was off fires once, so a
- * laptop still trains; and a rate fires at each start, to take up what the last run left.
+ * laptop still trains. A rate also fires at each start, with `restarted` in its input: whoever
+ * held a claim on some work is gone.
  */
 export async function fireDueSchedules(
   schedules: ScheduleSpec[],
@@ -31,10 +32,13 @@ export async function fireDueSchedules(
   for (const schedule of schedules) {
     const key = `schedule/${schedule.name}`;
     const lastMs = await journal.read<number>(key);
+    const restarted = moment.isStart && schedule.expression.startsWith('rate(');
     const isDue =
-      (moment.isStart && schedule.expression.startsWith('rate(')) ||
-      (lastMs !== undefined && nextDueMs(schedule, lastMs) <= moment.nowMs);
-    if (isDue) await fire(schedule);
+      restarted || (lastMs !== undefined && nextDueMs(schedule, lastMs) <= moment.nowMs);
+    if (isDue) {
+      const input = { ...JSON.parse(schedule.input), ...(restarted && { restarted }) };
+      await fire({ ...schedule, input: JSON.stringify(input) });
+    }
     if (isDue || lastMs === undefined) {
       await journal.commit([{ type: 'put', key, value: moment.nowMs }]);
     }

@@ -1,16 +1,21 @@
 /** A worker thread that stands for one Lambda execution environment. */
 import { randomUUID } from 'node:crypto';
-import { setPriority } from 'node:os';
+import { constants, getPriority, setPriority } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parentPort, workerData } from 'node:worker_threads';
 import { functionArn } from '../arns.ts';
 import type { Invocation, Outcome, ThreadSetup } from './messages.ts';
 
+/** A quarter of a contended core: enough to keep going on a machine that is busy with other work. */
+const BACKGROUND_NICENESS = 5;
+
 const { root, spec, background } = workerData as ThreadSetup;
 
 // Only Linux has a priority per thread; elsewhere this would slow the whole service.
-if (background && process.platform === 'linux') setPriority(19);
+if (background && process.platform === 'linux') {
+  setPriority(Math.min(getPriority() + BACKGROUND_NICENESS, constants.priority.PRIORITY_LOW));
+}
 
 const [file, exported] = spec.handler.split('.');
 const handler: (event: unknown, context: object) => Promise<unknown> = (

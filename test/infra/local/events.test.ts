@@ -56,7 +56,7 @@ describe('events', () => {
         },
       ],
     });
-    await eventually(() => expect(probe.calls()).toContainEqual({ a: 1 }));
+    await eventually(() => expect(probe.calls()).toContainEqual({ a: 1, restarted: true }));
   });
 });
 
