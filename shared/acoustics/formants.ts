@@ -11,6 +11,11 @@ const USUAL_HZ = [520, 1520, 2620];
 const USUAL_SPREAD = [0.7, 0.6, 0.3];
 /** A resonance this much wider is e times less likely to be a formant. */
 const BANDWIDTH_SCALE_HZ = 600;
+/** Four formants lie below the first in a long vocal tract, and below the second in a short one. */
+const LOW_CEILING_HZ = 3500;
+const HIGH_CEILING_HZ = 3950;
+/** A low voice is taken to have a short tract only where that fits clearly better. */
+const UNEXPECTED_COST = 1;
 
 const correlation = new Float64Array(ORDER + 1);
 const filter = new Float64Array(ORDER + 1);
@@ -20,36 +25,37 @@ const filter = new Float64Array(ORDER + 1);
  * Selective linear prediction (Makhoul 1975) fits four formants to the band that holds four.
  */
 export function findFormants(power: ArrayLike<number>, pitchHz: number): Resonance[] | null {
-  const ceilingHz = formantCeilingHz(pitchHz);
+  // A higher voice tends to have a shorter vocal tract, and so wider-spaced formants.
+  const ceilingHz = clamp(LOW_CEILING_HZ + 5.6 * (pitchHz - 140), LOW_CEILING_HZ, HIGH_CEILING_HZ);
+  const expected = likeliestThree(resonancesBelow(power, ceilingHz));
+  if (ceilingHz === HIGH_CEILING_HZ) return expected.formants;
+  const wider = likeliestThree(resonancesBelow(power, HIGH_CEILING_HZ));
+  return wider.cost + UNEXPECTED_COST < expected.cost ? wider.formants : expected.formants;
+}
+
+function resonancesBelow(power: ArrayLike<number>, ceilingHz: number): Resonance[] {
   correlateBand(power, ceilingHz / BIN_HZ);
   solvePrediction(correlation, filter);
   const scale = (2 * ceilingHz) / ANALYSIS_RATE_HZ;
-  const resonances = findResonances(filter);
-  for (const resonance of resonances) {
-    resonance.hz *= scale;
-    resonance.bandwidthHz *= scale;
-  }
-  return resonances.length < 3 ? null : likeliestThree(resonances);
+  return findResonances(filter)
+    .map(({ hz, bandwidthHz }) => ({ hz: hz * scale, bandwidthHz: bandwidthHz * scale }))
+    .filter(({ bandwidthHz }) => bandwidthHz < ceilingHz);
 }
 
-/** The spare resonance is F4, or a broad one that fills a valley between two formants. */
-function likeliestThree(resonances: Resonance[]): Resonance[] {
-  if (resonances.length === 3) return resonances;
-  const costs = resonances.map((_, spare) => {
+/** A spare resonance is F4, or a broad one that fills a valley between two formants. */
+function likeliestThree(resonances: Resonance[]): { formants: Resonance[] | null; cost: number } {
+  let best: ReturnType<typeof likeliestThree> = { formants: null, cost: Number.POSITIVE_INFINITY };
+  for (let spare = 0; spare < ORDER / 2; spare++) {
+    const formants = resonances.filter((_, i) => i !== spare);
+    if (formants.length !== 3) continue;
     let cost = 0;
-    for (let formant = 0; formant < 3; formant++) {
-      const { hz, bandwidthHz } = resonances[formant < spare ? formant : formant + 1];
-      const distance = Math.log(hz / USUAL_HZ[formant]) / USUAL_SPREAD[formant];
+    for (const [i, { hz, bandwidthHz }] of formants.entries()) {
+      const distance = Math.log(hz / USUAL_HZ[i]) / USUAL_SPREAD[i];
       cost += distance ** 2 / 2 + bandwidthHz / BANDWIDTH_SCALE_HZ;
     }
-    return cost;
-  });
-  return resonances.toSpliced(costs.indexOf(Math.min(...costs)), 1);
-}
-
-/** A higher voice tends to have a shorter vocal tract, and so wider-spaced formants. */
-function formantCeilingHz(pitchHz: number): number {
-  return clamp(3500 + 5.6 * (pitchHz - 140), 3500, 3950);
+    if (cost < best.cost) best = { formants, cost };
+  }
+  return best;
 }
 
 /** The autocorrelation of the emphasised spectrum, were it to end at `topBin`. */

@@ -79,6 +79,11 @@ export function spectrumAt({ power }: Frames, frame: number): Float32Array {
   return power.subarray(frame * SPECTRUM_BINS, (frame + 1) * SPECTRUM_BINS);
 }
 
+/** Whether a frame is digital silence, whose level is only the floor's. */
+export function isSilentAt(frames: Frames, frame: number): boolean {
+  return spectrumAt(frames, frame).every((power) => power === 0);
+}
+
 /** Makes an analysis run once for each `Frames`, however many groups ask for it. */
 export function oncePerFrames<Result>(
   analyse: (frames: Frames) => Result,

@@ -10,7 +10,7 @@ export const LONGEST_LAG = 133;
 export const MAX_CANDIDATES = 4;
 const LOWEST_PEAK = 0.25;
 /** Every multiple of a period is a period too, so the shortest is favoured by this much an octave. */
-const OCTAVE_BONUS = 0.015;
+const OCTAVE_BONUS = 0.03;
 
 /** The envelope is taken in eight bands of 250 Hz; harmonics above 2 kHz add more noise than help. */
 const BAND_BINS = 16;

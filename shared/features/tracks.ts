@@ -1,5 +1,5 @@
 import { findFormants } from '../acoustics/formants.ts';
-import { type Frames, spectrumAt } from '../acoustics/frames.ts';
+import { type Frames, isSilentAt, spectrumAt } from '../acoustics/frames.ts';
 import { findClosures } from '../acoustics/glottal/closures.ts';
 import { FRAMES_PER_SECOND, STEP_SAMPLES, STEP_SECONDS } from '../acoustics/grid.ts';
 import { findSyllables } from '../acoustics/syllables.ts';
@@ -46,7 +46,7 @@ export function measureTracks(frames: Frames, offsetFrames = 0): Tracks {
     stepSeconds: STEP_SECONDS,
     pitchHz: pitchHz.map((hz) => (hz > 0 ? roundTo(hz, 2) : null)),
     intensityDb: Array.from(frames.levelDb, (db, i) =>
-      spectrumAt(frames, i).some((power) => power > 0) ? roundTo(db, 2) : null,
+      isSilentAt(frames, i) ? null : roundTo(db, 2),
     ),
     f1Hz: formantTrack(0),
     f2Hz: formantTrack(1),

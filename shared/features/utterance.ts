@@ -1,5 +1,5 @@
 import { powerToDb } from '../acoustics/decibels.ts';
-import { type Frames, spansWhere } from '../acoustics/frames.ts';
+import { type Frames, isSilentAt, spansWhere } from '../acoustics/frames.ts';
 import { STEP_SECONDS } from '../acoustics/grid.ts';
 import { ascending, mean, quantile, standardDeviation } from '../statistics.ts';
 import { defineGroup } from './group.ts';
@@ -7,14 +7,17 @@ import { defineGroup } from './group.ts';
 /** Frames this far under the loudest are the silence round an utterance or inside it. */
 const SILENCE_DB = 35;
 
-function prepare({ count, levelDb, pitchHz }: Frames) {
-  const peakDb = quantile(ascending(levelDb), 1);
-  const sounding = spansWhere(count, (frame) => levelDb[frame] > peakDb - SILENCE_DB);
-  const spokenHz = pitchHz.subarray(sounding[0]?.start, sounding.at(-1)?.end);
+function prepare(frames: Frames) {
+  const { count, levelDb, pitchHz } = frames;
+  const loudestDb = levelDb.reduce((a, b) => Math.max(a, b), Number.NEGATIVE_INFINITY);
+  const peakDb = isSilentAt(frames, levelDb.indexOf(loudestDb)) ? Number.NaN : loudestDb;
+  const sounds = (db: number): boolean => db > peakDb - SILENCE_DB;
+  const sounding = spansWhere(count, (frame) => sounds(levelDb[frame]));
+  const spokenHz = pitchHz.subarray(sounding[0]?.start ?? 0, sounding.at(-1)?.end ?? 0);
   return {
     spokenHz,
     voicedHz: ascending(spokenHz.filter((hz) => hz > 0)),
-    soundingDb: levelDb.filter((db) => db > peakDb - SILENCE_DB),
+    soundingDb: levelDb.filter(sounds),
     peakDb,
   };
 }
