@@ -1,113 +1,104 @@
-import { type Frames, measureFrames, type Span } from '../acoustics/frames.ts';
-import { FRAMES_PER_SECOND, STEP_SAMPLES } from '../acoustics/grid.ts';
+import type { Frames } from '../acoustics/frames.ts';
+import { STEP_SAMPLES } from '../acoustics/grid.ts';
 import { openAudio } from '../audio/open.ts';
 import { ANALYSIS_RATE_HZ, type AudioOptions, type ByteSource } from '../audio/stream.ts';
 import { DemeanorError } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import { roundTo } from '../statistics.ts';
-import { countInterruptions, overlapsBetween, silencesBetween } from '../voices/conversation.ts';
-import { findPhrases } from '../voices/phrases.ts';
+import { measureChannels } from '../voices/channels.ts';
+import { Listener, type Part, wholeChannels } from '../voices/listener.ts';
+import { peopleOf } from '../voices/people.ts';
 import { sectionsOf } from '../voices/sections.ts';
-import { framesIn, shifted, union } from '../voices/spans.ts';
-import { clearanceOf, warningsFor } from '../voices/warnings.ts';
+import { clearanceOf } from '../voices/warnings.ts';
 import { FEATURE_GROUPS, groupsNamed } from './catalogue.ts';
-import { type MeasuredSpeech, measureSpeech } from './pieces-measured.ts';
+import { measureSpeech } from './pieces-measured.ts';
 import type { RecordingFeatures } from './recording.ts';
+import { assembleRecording, type MeasuredPart, speechSecondsOf } from './recording-voices.ts';
 
 export interface ExtractOptions extends AudioOptions {
   /** The feature groups to measure, by name. All of them unless given. */
   groups?: readonly string[];
-  /** How many people speak, 1 to 4. */
+  /** How many people speak, 1 to 4. A channel with a voice of its own always counts as one. */
   voices?: number;
+  /** Where nobody speaks, measures each channel's sound with a warning, rather than refusing. */
+  anySound?: boolean;
 }
 
-/** The one way from bytes to features. Refuses a recording with too little speech to score. */
+/** Sees every channel's frames, section after section, before they are let go. */
+export type SectionObserver = (channels: Frames[], firstFrame: number) => void;
+
+/**
+ * The one way from bytes to features. It decodes once and holds one section at a time, so memory
+ * does not depend on a recording's length. Throws `no_speech` and `too_short`.
+ */
 export async function extractFeatures(
   source: ByteSource,
   options: ExtractOptions = {},
+  onSection?: SectionObserver,
 ): Promise<RecordingFeatures> {
-  const recording = await readRecording(source, options);
-  if (recording.voices.length === 0)
-    throw new DemeanorError(
-      'no_speech',
-      `No speech was found in ${recording.durationSeconds} s of audio.`,
-    );
-  const voices = recording.voices.filter((voice) => voice.speechSeconds >= LIMITS.speechSeconds);
-  if (voices.length === 0)
-    throw new DemeanorError(
-      'too_short',
-      `Less than ${LIMITS.speechSeconds} s of speech was found.`,
-    );
-  return { ...recording, voices };
-}
-
-export async function readRecording(
-  source: ByteSource,
-  options: ExtractOptions,
-  onSection?: (channels: Frames[], firstFrame: number) => void,
-): Promise<RecordingFeatures> {
+  const { voices, anySound } = options;
+  if (
+    voices !== undefined &&
+    !(Number.isInteger(voices) && voices >= 1 && voices <= LIMITS.voices)
+  ) {
+    const message = `voices is ${voices}, but must be a whole number from 1 to ${LIMITS.voices}.`;
+    throw new DemeanorError('invalid_request', message);
+  }
   const groups = options.groups ? groupsNamed(options.groups) : FEATURE_GROUPS;
   const audio = await openAudio(source, options);
-  const parts: (MeasuredSpeech & { talk: Span[]; clearanceDb: number })[][] = Array.from(
-    { length: audio.channels },
-    () => [],
-  );
+  const listener = new Listener(voices);
+  const speech: MeasuredPart[] = [];
+  const sound: MeasuredPart[] = [];
   let samples = 0;
-  for await (const { firstFrame, channels } of sectionsOf(audio)) {
-    samples = firstFrame * STEP_SAMPLES + channels[0].length;
-    const measured = channels.map(measureFrames);
-    onSection?.(measured, firstFrame);
-    for (const [channel, frames] of measured.entries()) {
-      const phrases = findPhrases(frames, [{ start: 0, end: frames.count }]);
-      if (phrases.length === 0) continue;
-      parts[channel].push({
-        ...measureSpeech(frames, firstFrame, { phrases, others: [] }, groups),
-        talk: shifted(phrases, firstFrame),
-        clearanceDb: clearanceOf(frames, phrases),
-      });
-    }
-  }
-  const talks = parts.map((own) => own.flatMap((part) => part.talk));
-  const silences = silencesBetween(talks);
-  const voices = [...parts.entries()]
-    .filter(([, own]) => own.length > 0)
-    .map(([channel, own], voice) => {
-      const speechSeconds = framesIn(talks[channel]) / FRAMES_PER_SECOND;
-      return {
-        voice,
-        channel,
-        speechSeconds,
-        versions: Object.fromEntries(groups.map(({ name, version }) => [name, version])),
-        windows: own.flatMap((part) => part.windows),
-        utterances: own.flatMap((part) => part.utterances),
-        talk: {
-          talkSeconds: speechSeconds,
-          share: roundTo(framesIn(talks[channel]) / framesIn(talks.flat()), 3),
-          syllablesPerSecond: roundTo(
-            own.reduce((total, part) => total + part.syllables, 0) / speechSeconds,
-            2,
-          ),
-          interruptions: countInterruptions(talks[channel], union(...talks.toSpliced(channel, 1))),
-        },
-        warnings: warningsFor({
-          speechSeconds,
-          clippedShare: audio.clippedShare[channel],
-          clearanceDb: own[0].clearanceDb,
-          mixed: false,
-          truncated: audio.truncated,
-        }),
-      };
+  for await (const section of sectionsOf(audio)) {
+    const { firstFrame } = section;
+    const channels = measureChannels(section.channels);
+    const measured = (part: Part): MeasuredPart => ({
+      ...part,
+      ...measureSpeech(channels[part.channel], firstFrame, part, groups),
+      firstFrame,
+      clearanceDb: clearanceOf(channels[part.channel], part.phrases),
     });
-  return {
-    durationSeconds: roundTo(samples / ANALYSIS_RATE_HZ, 3),
-    voices,
-    conversation: {
-      silenceSeconds: silences.total / FRAMES_PER_SECOND,
-      overlapSeconds: framesIn(overlapsBetween(talks)) / FRAMES_PER_SECOND,
-      silences: silences.longest.map(({ start, end }) => ({
-        start: start / FRAMES_PER_SECOND,
-        end: end / FRAMES_PER_SECOND,
-      })),
-    },
-  };
+    onSection?.(channels, firstFrame);
+    speech.push(...(await listener.hear(channels, section)).map(measured));
+    if (anySound && !speech.some((part) => isEnough([part])))
+      sound.push(...wholeChannels(channels).map(measured));
+    samples = firstFrame * STEP_SAMPLES + section.channels[0].length;
+  }
+
+  const durationSeconds = roundTo(samples / ANALYSIS_RATE_HZ, 3);
+  const versions = Object.fromEntries(groups.map(({ name, version }) => [name, version]));
+  const heard = await peopleOf(speech, voices);
+  const people = heard.filter(({ parts }) => isEnough(parts));
+  if (people.length > 0) return assembleRecording(people, audio, durationSeconds, versions);
+
+  const refusal = refusalFor(
+    Math.max(0, ...heard.map(({ parts }) => speechSecondsOf(parts))),
+    durationSeconds,
+  );
+  if (!anySound) throw refusal;
+  const recording = assembleRecording(await peopleOf(sound), audio, durationSeconds, versions);
+  for (const voice of recording.voices) {
+    voice.speechSeconds = 0;
+    voice.warnings = voice.warnings.filter(({ code }) => code === 'truncated');
+    voice.warnings.push({ code: refusal.code, message: refusal.message });
+  }
+  return recording;
+}
+
+const isEnough = (parts: MeasuredPart[]): boolean => speechSecondsOf(parts) >= LIMITS.speechSeconds;
+
+function refusalFor(speechSeconds: number, durationSeconds: number): DemeanorError {
+  const needed = `at least ${LIMITS.speechSeconds} s of speech is needed`;
+  if (durationSeconds < LIMITS.speechSeconds) {
+    return new DemeanorError('too_short', `The recording lasts ${durationSeconds} s; ${needed}.`);
+  }
+  if (speechSeconds > 0) {
+    return new DemeanorError(
+      'too_short',
+      `Only ${speechSeconds} s of speech was found; ${needed}.`,
+    );
+  }
+  const message = `No speech was found in ${durationSeconds} s of audio, only silence, tones, noise or music; ${needed}.`;
+  return new DemeanorError('no_speech', message);
 }

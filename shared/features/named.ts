@@ -1,6 +1,6 @@
 import type { ByteSource } from '../audio/stream.ts';
 import { groupsNamed } from './catalogue.ts';
-import { type ExtractOptions, readRecording } from './extract.ts';
+import { type ExtractOptions, extractFeatures } from './extract.ts';
 import type { RecordingFeatures, VoiceFeatures } from './recording.ts';
 import { pooledValues } from './summary.ts';
 import { joinTracks, measureTracks, type Tracks } from './tracks.ts';
@@ -21,7 +21,7 @@ export interface NamedFeatures {
   voices: NamedVoice[];
 }
 
-export interface NamedOptions extends ExtractOptions {
+export interface NamedOptions extends Omit<ExtractOptions, 'anySound'> {
   tracks?: boolean;
 }
 
@@ -31,13 +31,17 @@ export async function namedFeatures(
   options: NamedOptions = {},
 ): Promise<NamedFeatures> {
   const tracks: Tracks[][] = [];
-  const recording = await readRecording(source, options, (channels, firstFrame) => {
-    if (!options.tracks) return;
-    for (const [channel, frames] of channels.entries()) {
-      tracks[channel] ??= [];
-      tracks[channel].push(measureTracks(frames, firstFrame));
-    }
-  });
+  const recording = await extractFeatures(
+    source,
+    { ...options, anySound: true },
+    (channels, firstFrame) => {
+      if (!options.tracks) return;
+      for (const [channel, frames] of channels.entries()) {
+        tracks[channel] ??= [];
+        tracks[channel].push(measureTracks(frames, firstFrame));
+      }
+    },
+  );
   const named = nameFeatures(recording);
   if (options.tracks)
     for (const voice of named.voices) voice.tracks = joinTracks(tracks[voice.channel]);

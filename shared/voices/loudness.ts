@@ -39,6 +39,8 @@ export function nearbyPeaks(loudnessDb: Float32Array): Float32Array {
   return peakDb;
 }
 
+export const peaksOf = oncePerFrames((frames) => nearbyPeaks(loudnessOf(frames)));
+
 const LOWEST_DB = powerToDb(SILENT_POWER);
 const STEPS_PER_DB = 10;
 const histogram = new Uint32Array(400 * STEPS_PER_DB);

@@ -1,7 +1,7 @@
 import { type Frames, type Span, spansWhere } from '../acoustics/frames.ts';
 import { STEP_SAMPLES } from '../acoustics/grid.ts';
 import { levelQuantile, loudnessOf, nearbyPeaks } from './loudness.ts';
-import { bridged, framesIn, intersection, maskOf } from './spans.ts';
+import { bridged, framesIn, intersection, maskOf, without } from './spans.ts';
 
 /** Above the noise of a poor line, so that clean and noisy copies are cut at the same frames. */
 const SOUND_UNDER_PEAK_DB = 22;
@@ -19,10 +19,10 @@ const LEAST_VOICED_FRAMES = 4;
 const WHISPER_VOICED_SHARE = 0.25;
 
 /**
- * Finds the stretches of sound between pauses, inside the `allowed` spans. Every threshold is
- * relative to the sound nearby, so gain and silence on either side move nothing.
+ * Finds the stretches of sound between pauses, inside the `allowed` spans; `muted` spans count as
+ * silent. Thresholds follow the sound nearby, so gain and silence on either side move nothing.
  */
-export function findPhrases(frames: Frames, allowed: Span[]): Span[] {
+export function findPhrases(frames: Frames, allowed: Span[], muted: Span[] = []): Span[] {
   const { count, pitchHz } = frames;
   const isAllowed = maskOf(allowed, count);
   const loudnessDb = loudnessOf(frames).map((db, frame) => (isAllowed[frame] ? db : -Infinity));
@@ -37,8 +37,11 @@ export function findPhrases(frames: Frames, allowed: Span[]): Span[] {
       loudnessDb[frame] > peakDb[frame] - SOUND_UNDER_PEAK_DB &&
       loudnessDb[frame] > floorDb + SOUND_OVER_FLOOR_DB,
   );
-  const isSound = maskOf(sounds, count);
-  const voiced = spansWhere(count, (frame) => isSound[frame] === 1 && pitchHz[frame] > 0);
+  const isSound = maskOf(without(sounds, muted), count);
+  const voiced = intersection(
+    sounds,
+    spansWhere(count, (frame) => pitchHz[frame] > 0),
+  );
   const isWhisper = framesIn(voiced) < WHISPER_VOICED_SHARE * framesIn(sounds);
 
   const isSpoken = ({ start, end }: Span): boolean => {
@@ -56,7 +59,7 @@ export function findPhrases(frames: Frames, allowed: Span[]): Span[] {
       loudestDb > usualPeakDb - BACKGROUND_DB
     );
   };
-  const phrases = bridged(sounds, (gap) => gap.end - gap.start < PAUSE_FRAMES)
+  const phrases = bridged(without(sounds, muted), (gap) => gap.end - gap.start < PAUSE_FRAMES)
     .filter(isSpoken)
     .map(({ start, end }) => ({ start: start - MARGIN_FRAMES, end: end + MARGIN_FRAMES }));
   const blankAmplitude = 10 ** ((highestDb - BLANK_RANGE_DB) / 20);

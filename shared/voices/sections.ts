@@ -9,6 +9,8 @@ const CUT_FRAMES = 30;
 /** A part of a recording. Its samples are only valid until the next section is asked for. */
 export interface Section {
   firstFrame: number;
+  /** Whether it is the recording's only section. */
+  isWhole: boolean;
   channels: Float32Array[];
 }
 
@@ -24,6 +26,7 @@ export async function* sectionsOf(audio: AudioStream): AsyncGenerator<Section> {
   let firstFrame = 0;
   const until = (end: number): Section => ({
     firstFrame,
+    isWhole: firstFrame === 0 && end === length,
     channels: buffers.map((buffer) => buffer.subarray(0, end)),
   });
   for await (const block of audio.blocks) {

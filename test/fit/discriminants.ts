@@ -1,0 +1,70 @@
+import { CholeskyDecomposition, inverse, Matrix, SingularValueDecomposition } from 'ml-matrix';
+import { crossProducts, dot } from '../../shared/learning/matrix.ts';
+
+type Rows = ArrayLike<number>[];
+
+export function meanOf(rows: Rows): Float64Array {
+  return Float64Array.from(
+    rows[0],
+    (_, i) => rows.reduce((total, row) => total + row[i], 0) / rows.length,
+  );
+}
+
+/** The covariance of rows about the mean of their own group. */
+export function covarianceWithin(groups: Rows[]): Matrix {
+  const residuals = groups.flatMap((rows) => {
+    const centre = meanOf(rows);
+    return rows.map((row) => centre.map((value, i) => row[i] - value));
+  });
+  const size = residuals[0].length;
+  return Matrix.from1DArray(size, size, crossProducts(residuals)).div(residuals.length);
+}
+
+/** k-means under `covariance`. Each class gets weights and a bias; the nearest scores highest. */
+export function fitClasses(rows: Rows, covariance: Matrix, classes: number): number[][] {
+  const precision = inverse(covariance);
+  const overall = meanOf(rows);
+  let means = rows.slice(0, classes).map((row) => Float64Array.from(row));
+  let gates: number[][] = [];
+  for (let round = 0; round < 20; round++) {
+    gates = means.map((centre) => {
+      const offset = Matrix.columnVector(centre.map((value, i) => value - overall[i]));
+      const weights = precision.mmul(offset).to1DArray();
+      return [...weights, -(dot(weights, centre) + dot(weights, overall)) / 2];
+    });
+    const members = means.map((): Rows => []);
+    for (const row of rows) {
+      const scores = gates.map((gate) => dot(row, gate) + gate[row.length]);
+      members[scores.indexOf(Math.max(...scores))].push(row);
+    }
+    means = members.map(meanOf);
+  }
+  return gates;
+}
+
+/**
+ * Linear discriminant analysis, with `within` drawn toward the shape of `prior` by `ridge`. Each
+ * direction is shrunk by how little the means differ along it.
+ */
+export function fitDirections(
+  means: Rows,
+  within: Matrix,
+  prior: Matrix,
+  ridge: number,
+  count: number,
+): number[] {
+  const size = inverse(prior).mmul(within).trace() / within.rows;
+  const steadied = Matrix.mul(prior, ridge * size).add(within);
+  const whitening = inverse(new CholeskyDecomposition(steadied).lowerTriangularMatrix);
+  const whitened = new Matrix(means).center('column').mmul(whitening.transpose());
+  const { rightSingularVectors, diagonal } = new SingularValueDecomposition(whitened, {
+    autoTranspose: true,
+  });
+  const directions = rightSingularVectors.transpose().mmul(whitening);
+  return diagonal.slice(0, count).flatMap((value, direction) => {
+    const between = value ** 2 / means.length;
+    return directions
+      .getRow(direction)
+      .map((weight) => weight * Math.sqrt(between / (between + 1)));
+  });
+}

@@ -1,0 +1,119 @@
+/** Fits the network that tells speech from other sound: `npx tsx test/fit/speech.ts`. */
+import { measureFrames } from '../../shared/acoustics/frames.ts';
+import { STEP_SAMPLES } from '../../shared/acoustics/grid.ts';
+import { seededRandom } from '../../shared/random.ts';
+import { findPhrases } from '../../shared/voices/phrases.ts';
+import {
+  cuesAround,
+  measureSpeechCues,
+  SPEECH_INPUTS,
+  soundingTicks,
+  TICK_FRAMES,
+} from '../../shared/voices/speech-cues.ts';
+import { atLevel, joined, noise, over, pick, RATE_HZ, silence } from '../support/sounds.ts';
+import { synthesiseSpeech } from '../support/speech.ts';
+import { type Case, fitNetwork } from './network.ts';
+import { otherSound } from './other-sounds.ts';
+import { between, rerecorded, spedUp } from './rooms.ts';
+import {
+  fittingMusic,
+  fittingSpeakers,
+  MUSIC_CREDIT,
+  SPEECH_CREDIT,
+  saveFitted,
+} from './sources.ts';
+
+const SCENES = 1800;
+const CASE_TICKS = 4;
+const TICK_SAMPLES = TICK_FRAMES * STEP_SAMPLES;
+const random = seededRandom(1);
+const music = await fittingMusic();
+const speakers = await fittingSpeakers();
+const [actors, announcers] = [true, false].map((acted) =>
+  speakers.filter((speaker) => speaker.acted === acted),
+);
+
+function someMusic(seconds: number): Float32Array {
+  const piece = pick(music, random);
+  const start = Math.floor(random() * Math.max(0, piece.length - 1.4 * seconds * RATE_HZ));
+  return spedUp(
+    piece.subarray(start, start + 1.4 * seconds * RATE_HZ),
+    between(0.75, 1.4, random),
+  ).subarray(0, seconds * RATE_HZ);
+}
+
+/** Without the quiet at either end, which is not speech. */
+function trimmed(clip: Float32Array): Float32Array {
+  const frames = measureFrames(clip);
+  const phrases = findPhrases(frames, [{ start: 0, end: frames.count }]);
+  return clip.subarray(
+    (phrases[0]?.start ?? 0) * STEP_SAMPLES,
+    (phrases.at(-1)?.end ?? 0) * STEP_SAMPLES,
+  );
+}
+
+function someTalk(seconds: number): Float32Array {
+  if (random() < 0.04) {
+    const voice = {
+      pitchHz: between(80, 300, random),
+      rate: between(2, 7, random),
+      pitchSpreadSemitones: between(0.2, 4, random),
+    };
+    return synthesiseSpeech({
+      seconds,
+      ...voice,
+      effort: random(),
+      breathiness: random(),
+      seed: random() * 1e9,
+    });
+  }
+  const { clips } = pick(random() < 0.6 ? actors : announcers, random);
+  let talk: Float32Array = silence(0);
+  while (talk.length < seconds * RATE_HZ) talk = joined(talk, trimmed(pick(clips, random).samples));
+  return spedUp(talk, between(0.85, 1.2, random));
+}
+
+function someSpeech(seconds: number): Float32Array {
+  const talk = someTalk(seconds);
+  const kind = random();
+  if (kind < 0.15)
+    return over(talk, someMusic(Math.ceil(talk.length / RATE_HZ)), between(8, 25, random));
+  return kind < 0.22 ? over(talk, someTalk(seconds), between(0, 12, random)) : talk;
+}
+
+/** Speech and other sound side by side, so that the network also learns where one of them ends. */
+function casesOfScene(): Case[] {
+  const parts = Array.from({ length: pick([1, 2, 2, 3], random) }, () => {
+    const seconds = pick([1, 2, 4, 6, 8], random);
+    const positive = random() < 0.45;
+    const made = positive
+      ? someSpeech(seconds)
+      : random() < 0.7
+        ? someMusic(seconds)
+        : otherSound(seconds, random);
+    const heard = atLevel(rerecorded(made, random, 8), between(-32, -20, random));
+    const pause = noise(pick([0, 0, 0.3, 1.5], random), random).map((sample) => sample / 300);
+    return { positive, samples: joined(heard, pause) };
+  });
+  const cues = measureSpeechCues(measureFrames(joined(...parts.map((part) => part.samples))));
+  const cases: Case[] = [];
+  let end = 0;
+  let tick = 0;
+  for (const { positive, samples } of parts) {
+    end += samples.length;
+    for (; (tick + 1) * TICK_SAMPLES < end; tick += CASE_TICKS) {
+      if (soundingTicks(cues, tick, tick + 1) === 0) continue;
+      const inputs = new Float32Array(SPEECH_INPUTS);
+      cuesAround(cues, tick, inputs);
+      cases.push({ inputs, positive });
+    }
+  }
+  return cases;
+}
+
+const cases = Array.from({ length: SCENES }, casesOfScene).flat();
+saveFitted(
+  'speech',
+  `Fitted on ${SPEECH_CREDIT}; ${MUSIC_CREDIT}; and synthetic sounds.`,
+  fitNetwork(cases, 24, 20),
+);

@@ -1,0 +1,88 @@
+import { readFileSync } from 'node:fs';
+import Papa from 'papaparse';
+import { type Random, shuffled } from '../../shared/random.ts';
+import { dataPath } from './data.ts';
+import { decodeFile } from './decode.ts';
+import { atLevel, joined, RATE_HZ, silence } from './sounds.ts';
+
+export interface Speaker {
+  corpus: string;
+  id: string;
+  sex?: string;
+  paths: string[];
+}
+
+export function speakersOf(corpus: string): Speaker[] {
+  const table = readFileSync(dataPath(corpus, 'clips.csv'), 'utf8');
+  const speakers = new Map<string, Speaker>();
+  const { data } = Papa.parse<Record<string, string>>(table, {
+    header: true,
+    skipEmptyLines: true,
+  });
+  for (const { clip, speaker: id, sex } of data) {
+    if (!speakers.has(id)) speakers.set(id, { corpus, id, sex, paths: [] });
+    speakers.get(id)?.paths.push(dataPath(corpus, clip));
+  }
+  return [...speakers.values()];
+}
+
+/** These speakers reach no fitted parameter and no choice of a setting. */
+export function isKeptForChecks({ corpus, id }: Speaker): boolean {
+  if (corpus === 'crema-d') return Number(id) % 6 === 0;
+  return corpus === 'emodb' || Number(id) % 2 === 1;
+}
+
+/** All of a speaker's clips in a random order, each at the same level unless asked otherwise. */
+export async function talkOf(
+  speaker: Speaker,
+  random: Random,
+  seconds: number,
+  levelled = true,
+): Promise<Float32Array[]> {
+  const clips: Float32Array[] = [];
+  let length = 0;
+  for (const path of shuffled(speaker.paths, random)) {
+    if (length >= seconds * RATE_HZ) break;
+    const [clip] = await decodeFile(path);
+    clips.push(levelled ? atLevel(clip, -26) : clip);
+    length += clip.length;
+  }
+  return clips;
+}
+
+export interface Dialogue {
+  samples: Float32Array;
+  turns: { start: number; end: number; speaker: number }[];
+}
+
+/**
+ * Up to a minute in turns of 2 to 8 s, until one side has nothing left to say. Single sentences stay
+ * whole, and longer clips are cut wherever a turn ends. Half of the turns follow without a pause.
+ */
+export function dialogueOf(talks: Float32Array[][], random: Random): Dialogue {
+  const left = talks.map((clips) => [...clips]);
+  const parts: Float32Array[] = [];
+  const turns: Dialogue['turns'] = [];
+  let start = 0;
+  for (
+    let speaker = 0;
+    start < 60 && left[speaker].length > 0;
+    speaker = (speaker + 1) % talks.length
+  ) {
+    let end = start;
+    for (let wanted = 2 + 6 * random(); wanted > 1 && left[speaker].length > 0; ) {
+      let clip = left[speaker].shift() as Float32Array;
+      if (clip.length > 5 * RATE_HZ && clip.length > (wanted + 1) * RATE_HZ) {
+        left[speaker].unshift(clip.subarray(Math.round(wanted * RATE_HZ)));
+        clip = clip.subarray(0, Math.round(wanted * RATE_HZ));
+      }
+      parts.push(clip);
+      end += clip.length / RATE_HZ;
+      wanted -= clip.length / RATE_HZ;
+    }
+    turns.push({ start, end, speaker });
+    parts.push(silence(random() < 0.5 ? 0 : 0.6 * random()));
+    start = end + parts[parts.length - 1].length / RATE_HZ;
+  }
+  return { samples: joined(...parts), turns };
+}
