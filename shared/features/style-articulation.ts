@@ -11,16 +11,17 @@ import {
 const ORDERS = 13;
 const CHANGE_FRAMES = 2;
 const MIDDLE = (STYLE_BANDS - 1) / 2;
+const HALF = MIDDLE + 1;
 /** Each cosine is even or odd about the middle band, so only the bands up to it are needed. */
-const cosines = new Float64Array(ORDERS * (MIDDLE + 1)).map((_, i) => {
-  const [order, band] = [Math.floor(i / (MIDDLE + 1)), i % (MIDDLE + 1)];
+const cosines = new Float64Array(ORDERS * HALF).map((_, i) => {
+  const [order, band] = [Math.floor(i / HALF), i % HALF];
   return Math.cos((Math.PI * order * (band + 0.5)) / STYLE_BANDS) / (band === MIDDLE ? 2 : 1);
 });
 
 /** Per cepstral order of the floored bands, its mean absolute change over 20 ms of sound. */
 function cepstralSpeeds({ count, bandDb, sound }: StyleBasis): Float64Array {
   const speeds = new Float64Array(ORDERS);
-  const folded = new Float64Array(2 * (MIDDLE + 1));
+  const folded = new Float64Array(2 * HALF);
   let weight = 0;
   for (let frame = 0; frame + CHANGE_FRAMES < count; frame++) {
     const before = frame * STYLE_BANDS;
@@ -28,13 +29,17 @@ function cepstralSpeeds({ count, bandDb, sound }: StyleBasis): Float64Array {
     for (let band = 0, mirror = STYLE_BANDS - 1; band <= MIDDLE; band++, mirror--) {
       const lower = bandDb[after + band] - bandDb[before + band];
       const upper = bandDb[after + mirror] - bandDb[before + mirror];
-      folded[2 * band] = lower + upper;
-      folded[2 * band + 1] = lower - upper;
+      folded[band] = lower + upper;
+      folded[HALF + band] = lower - upper;
     }
     for (let order = 0; order < ORDERS; order++) {
+      const row = order * HALF;
+      const from = (order & 1) * HALF;
       let change = 0;
-      for (let band = 0; band <= MIDDLE; band++) {
-        change += cosines[order * (MIDDLE + 1) + band] * folded[2 * band + (order & 1)];
+      for (let band = 0; band < HALF; band += 2) {
+        change +=
+          cosines[row + band] * folded[from + band] +
+          cosines[row + band + 1] * folded[from + band + 1];
       }
       speeds[order] += sound[frame + 1] * Math.abs(change);
     }

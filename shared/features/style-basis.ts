@@ -1,7 +1,7 @@
+import { powersToDb, powerToDb } from '../acoustics/decibels.ts';
 import { type Frames, sliceFrames } from '../acoustics/frames.ts';
 import { MEL_BANDS } from '../acoustics/mel.ts';
 import { semitones } from '../acoustics/pitch.ts';
-import { powerToDb } from '../acoustics/spectrum.ts';
 import { findSyllables, type Syllable } from '../acoustics/syllables.ts';
 import { mean, median, weightedMean } from '../statistics.ts';
 
@@ -33,7 +33,7 @@ export interface StyleBasis {
   count: number;
   levelDb: Float64Array;
   /** `STYLE_BANDS` per frame. */
-  bandDb: Float64Array;
+  bandDb: Float32Array;
   /** One track for each of the four ranges. */
   rangeDb: Float64Array[];
   /** 0..1: how far each frame counts as sound. A hard threshold would make features jump. */
@@ -54,59 +54,72 @@ export function styleBasis(whole: Frames): StyleBasis {
   const { count } = frames;
   const gain = 1 / mean(power.subarray(first, first + count));
 
-  const levelDb = new Float64Array(count);
-  const sound = new Float64Array(count);
-  const pitch = new Float64Array(count);
-  const bandDb = new Float64Array(count * STYLE_BANDS);
-  const rangeDb = RANGE_STARTS.slice(1).map(() => new Float64Array(count));
+  const bands = bandPower.subarray(first * STYLE_BANDS, (first + count) * STYLE_BANDS);
+  const rangeDb = RANGE_STARTS.slice(1).map((end, range) =>
+    rangeLevels(bands, gain, RANGE_STARTS[range], end),
+  );
+  for (let i = 0; i < bands.length; i++) bands[i] *= gain;
+  const relative = power.subarray(first, first + count);
+  for (let frame = 0; frame < count; frame++) relative[frame] *= gain;
+  return {
+    frames,
+    referenceDb: -powerToDb(gain),
+    count,
+    levelDb: new Float64Array(powersToDb(new Float32Array(relative), LEVEL_FLOOR)),
+    bandDb: powersToDb(bands, BAND_FLOOR),
+    rangeDb,
+    sound: soundWeights(relative),
+    pitch: trustedPitch(frames, relative),
+    periodicity: frames.periodicity,
+    syllables: findSyllables(whole),
+  };
+}
+
+function telephoneBands({ count, melDb }: Frames) {
+  const bandPower = new Float32Array(count * STYLE_BANDS);
+  const power = new Float64Array(count);
   for (let frame = 0; frame < count; frame++) {
-    const relative = gain * power[first + frame];
-    levelDb[frame] = powerToDb(relative + LEVEL_FLOOR);
-    sound[frame] = 1 / (1 + (SOUND_POWER / relative) ** 2 * (SOUND_POWER / relative));
-    const isVoiced = frames.pitchHz[frame] > 0 && relative > SOUND_POWER;
-    pitch[frame] = isVoiced ? semitones(frames.pitchHz[frame]) : Number.NaN;
-    for (let range = 0; range < rangeDb.length; range++) {
-      let total = RANGE_FLOOR;
-      for (let band = RANGE_STARTS[range]; band < RANGE_STARTS[range + 1]; band++) {
-        const share = gain * bandPower[(first + frame) * STYLE_BANDS + band];
-        bandDb[frame * STYLE_BANDS + band] = powerToDb(share + BAND_FLOOR);
-        total += share;
-      }
-      rangeDb[range][frame] = powerToDb(total);
+    let total = 0;
+    for (let band = 0; band < STYLE_BANDS; band++) {
+      const value = Math.exp((Math.LN10 / 10) * melDb[frame * MEL_BANDS + FIRST_BAND + band]);
+      bandPower[frame * STYLE_BANDS + band] = value;
+      total += value;
     }
+    power[frame] = total;
+  }
+  return { bandPower, power };
+}
+
+function rangeLevels(bands: Float32Array, gain: number, start: number, end: number): Float64Array {
+  const powers = new Float32Array(bands.length / STYLE_BANDS);
+  for (let frame = 0; frame < powers.length; frame++) {
+    let total = 0;
+    for (let band = start; band < end; band++) total += bands[frame * STYLE_BANDS + band];
+    powers[frame] = gain * total;
+  }
+  return new Float64Array(powersToDb(powers, RANGE_FLOOR));
+}
+
+function soundWeights(relative: Float64Array): Float64Array {
+  const sound = new Float64Array(relative.length);
+  for (let frame = 0; frame < sound.length; frame++) {
+    const faintness = SOUND_POWER / relative[frame];
+    sound[frame] = 1 / (1 + faintness * faintness * faintness);
+  }
+  return sound;
+}
+
+function trustedPitch({ count, pitchHz }: Frames, relative: Float64Array): Float64Array {
+  const pitch = new Float64Array(count);
+  for (let frame = 0; frame < count; frame++) {
+    const isVoiced = pitchHz[frame] > 0 && relative[frame] > SOUND_POWER;
+    pitch[frame] = isVoiced ? semitones(pitchHz[frame]) : Number.NaN;
   }
   const usual = median(measured(pitch));
   for (let frame = 0; frame < count; frame++) {
     if (Math.abs(pitch[frame] - usual) > PITCH_REACH_SEMITONES) pitch[frame] = Number.NaN;
   }
-  const { periodicity } = frames;
-  const syllables = findSyllables(whole);
-  const referenceDb = -powerToDb(gain);
-  return {
-    frames,
-    referenceDb,
-    count,
-    levelDb,
-    bandDb,
-    rangeDb,
-    sound,
-    pitch,
-    periodicity,
-    syllables,
-  };
-}
-
-function telephoneBands({ count, melDb }: Frames) {
-  const bandPower = new Float64Array(count * STYLE_BANDS);
-  const power = new Float64Array(count);
-  for (let frame = 0; frame < count; frame++) {
-    for (let band = 0; band < STYLE_BANDS; band++) {
-      const value = Math.exp((Math.LN10 / 10) * melDb[frame * MEL_BANDS + FIRST_BAND + band]);
-      bandPower[frame * STYLE_BANDS + band] = value;
-      power[frame] += value;
-    }
-  }
-  return { bandPower, power };
+  return pitch;
 }
 
 /** A track's values without the frames where it is NaN. */

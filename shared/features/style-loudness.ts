@@ -1,5 +1,5 @@
+import { powerToDb } from '../acoustics/decibels.ts';
 import { FRAMES_PER_SECOND } from '../acoustics/grid.ts';
-import { powerToDb } from '../acoustics/spectrum.ts';
 import { ascending, clamp, correlation, mean, quantile, standardDeviation } from '../statistics.ts';
 import type { FeatureDeclaration } from './group.ts';
 import {
@@ -11,19 +11,23 @@ import {
   weightedCovariance,
 } from './style-basis.ts';
 
-export function loudnessOf({ levelDb, pitch, periodicity }: StyleBasis) {
+const CLARITY_LEVEL_DB = -3;
+
+export function levelsOf({ levelDb, pitch, periodicity }: StyleBasis) {
   const voicedDb: number[] = [];
   const clarityDb: number[] = [];
   for (let frame = 0; frame < pitch.length; frame++) {
     if (Number.isNaN(pitch[frame])) continue;
-    const periodic = clamp(periodicity[frame], 0.01, 0.99);
     voicedDb.push(levelDb[frame]);
+    // Noise decides the periodicity of quiet frames, and of nearly perfect ones.
+    if (levelDb[frame] < CLARITY_LEVEL_DB) continue;
+    const periodic = clamp(periodicity[frame], 0.05, 0.95);
     clarityDb.push(powerToDb(periodic / (1 - periodic)));
   }
   return { levelsDb: ascending(levelDb), stepsDb: changes(levelDb), voicedDb, clarityDb };
 }
 
-type Loudness = StyleBasis & ReturnType<typeof loudnessOf>;
+type Loudness = StyleBasis & ReturnType<typeof levelsOf>;
 
 const CONTRAST = { high: 'strong contrasts in loudness', low: 'even loudness' };
 const SUSTAINED = { high: CONTRAST.low, low: CONTRAST.high };
@@ -91,7 +95,7 @@ export const LOUDNESS_FEATURES: FeatureDeclaration<Loudness>[] = [
   {
     name: 'clarity',
     unit: 'dB',
-    description: 'Mean ratio of periodic power to noise in the voiced frames, at most 20 dB.',
+    description: 'Mean ratio of periodic power to noise in loud voiced frames, at most 13 dB.',
     high: 'a clear voice',
     low: 'a rough or breathy voice',
     compute: ({ clarityDb }) => mean(clarityDb),
@@ -99,7 +103,8 @@ export const LOUDNESS_FEATURES: FeatureDeclaration<Loudness>[] = [
   {
     name: 'claritySpread',
     unit: 'dB',
-    description: 'Standard deviation of that ratio.',
+    description:
+      'Standard deviation of the ratio of periodic power to noise in loud voiced frames.',
     high: 'a voice that shifts between clear and rough',
     low: 'a consistent voice quality',
     compute: ({ clarityDb }) => standardDeviation(clarityDb),

@@ -2,7 +2,7 @@ import type { Frames } from '../acoustics/frames.ts';
 import { defineGroup } from './group.ts';
 import { ARTICULATION_FEATURES, articulationOf } from './style-articulation.ts';
 import { styleBasis } from './style-basis.ts';
-import { LOUDNESS_FEATURES, loudnessOf } from './style-loudness.ts';
+import { LOUDNESS_FEATURES, levelsOf } from './style-loudness.ts';
 import { MELODY_FEATURES, melodyOf } from './style-melody.ts';
 import { RHYTHM_FEATURES, rhythmOf } from './style-rhythm.ts';
 import { TIMING_FEATURES, timingOf } from './style-timing.ts';
@@ -13,7 +13,7 @@ function prepare(frames: Frames) {
     ...basis,
     ...melodyOf(basis),
     ...timingOf(basis),
-    ...loudnessOf(basis),
+    ...levelsOf(basis),
     ...articulationOf(basis),
     ...rhythmOf(basis),
   };

@@ -6,7 +6,9 @@ import { leverageOf, pooledScores, speechIn } from './inputs.ts';
 import type { TraitLine, TraitsPart } from './model.ts';
 
 /** With this much speech, half of a prediction's variance is the chance of what was said. */
-const HALF_RELIABLE_SECONDS = 1.5;
+const HALF_RELIABLE_SECONDS = 1;
+/** Even the strangest voice keeps this much of its answer, so that such voices keep their order. */
+const LEAST_FAMILIARITY = 0.3;
 
 /** What one part makes of a subject's windows. All of its traits share this. */
 export interface Hearing {
@@ -27,7 +29,7 @@ export function hear(part: TraitsPart, windows: readonly Piece[]): Hearing {
     const { degree, cause } = strangenessOf(part, window);
     const share = window.speechSeconds / seconds;
     strangeness.degree += share * degree;
-    familiarity += share / (1 + degree ** 2 / 2);
+    familiarity += share * (LEAST_FAMILIARITY + (1 - LEAST_FAMILIARITY) / (1 + degree ** 2));
     if (degree > worst) [worst, strangeness.cause] = [degree, cause];
   }
   const reliable = (speech: number): number => speech / (speech + HALF_RELIABLE_SECONDS);

@@ -7,21 +7,24 @@ import type { Familiar, TraitsPart } from './model.ts';
 
 /**
  * A child, a whisper or a song can be ordinary in all but one respect, which a distance over all
- * features would drown. These features, of either recipe, are therefore also checked one by one.
+ * features would drown. So these features, of either recipe, are also checked alone: a voice is
+ * unfamiliar this many standard deviations outside their usual range. Pitch has the least room,
+ * since its spread is that between men and women.
  */
-const TELLING_FEATURES = [
-  ...['pitchP50', 'voicedShare', 'heldShare', 'vowelLength'],
-  ...['pitchMean', 'harmonicityMean', 'nucleusLengthMean'],
-];
-const USUAL_SHARE = 0.99;
-/** However few voices were trained on, this many standard deviations are not unusual. */
-const USUAL_SCORE = 2.5;
-/** A voice is unfamiliar this many standard deviations outside the usual range of a feature, */
-const RANGE_MARGIN = 1;
-/** or at this many times the usual leverage, */
+const MARGINS: Record<string, number> = {
+  pitchP50: 0.35,
+  voicedShare: 2,
+  heldShare: 2,
+  vowelLength: 2,
+  pitchMean: 0.35,
+  harmonicityMean: 2,
+  nucleusLengthMean: 2,
+};
+/** A voice is also unfamiliar at this many times the usual leverage, */
 const LEVERAGE_MARGIN = 2.5;
-/** or when this share of its features cannot be measured. */
+/** and when this share of its features cannot be measured. */
 const UNMEASURED_SHARE = 0.15;
+const USUAL_SHARE = 0.99;
 const SCORE_LIMIT = 10;
 
 /** 0 among the training voices and 1 where a voice becomes unfamiliar. */
@@ -36,18 +39,21 @@ export function openScores(window: Piece, group: string, scaling: Scaling): Floa
   return standardise(scaling, window.values[group], SCORE_LIMIT);
 }
 
-/** `leverages` are those of windows whose speakers were held out. */
+/** `leverages` are those of the windows while their speakers were held out. */
 export function fitFamiliar(
   windows: readonly Piece[],
   leverages: ArrayLike<number>,
   { group, scaling }: Pick<TraitsPart, 'group' | 'scaling'>,
 ): Familiar {
   const scores = windows.map((window) => openScores(window, group, scaling));
+  // A few voices do not show the whole of their range.
+  const leastReach = 2 + 3 / Math.sqrt(windows.length);
   const ranges = featuresOf(group).flatMap(({ name }, feature) => {
-    if (!TELLING_FEATURES.includes(name)) return [];
-    const sorted = ascending(scores.map((row) => row[feature] ?? 0));
-    const lowest = Math.min(-USUAL_SCORE, quantile(sorted, 1 - USUAL_SHARE));
-    return [{ feature, lowest, highest: Math.max(USUAL_SCORE, quantile(sorted, USUAL_SHARE)) }];
+    if (!(name in MARGINS)) return [];
+    const sorted = ascending(scores.map((row) => row[feature]));
+    const lowest = Math.min(-leastReach, quantile(sorted, 1 - USUAL_SHARE));
+    const highest = Math.max(leastReach, quantile(sorted, USUAL_SHARE));
+    return [{ feature, lowest, highest, margin: MARGINS[name] }];
   });
   return {
     speechSeconds: median(windows.map(({ speechSeconds }) => speechSeconds)),
@@ -63,21 +69,27 @@ export function strangenessOf(part: TraitsPart, window: Piece): Strangeness {
   // Features scatter more over less speech, which says nothing of the voice.
   const scatter = Math.max(1, familiar.speechSeconds / window.speechSeconds) ** 0.75;
   const leverage = leverageOf(precision, scores) / scatter / familiar.leverage;
-  let worst: Strangeness = { degree: Math.max(0, (leverage - 1) / (LEVERAGE_MARGIN - 1)) };
 
-  for (const { feature, lowest, highest } of familiar.ranges) {
+  let degree = 0;
+  let furthest = 0;
+  let cause: string | undefined;
+  for (const { feature, lowest, highest, margin } of familiar.ranges) {
     const outside = Math.max(scores[feature] - highest, lowest - scores[feature]);
-    const degree = outside / RANGE_MARGIN / Math.sqrt(scatter);
-    if (degree <= Math.min(1, worst.degree)) continue;
-    const cause = featuresOf(group)[feature][scores[feature] > 0 ? 'high' : 'low'];
-    if (!worst.cause || degree > worst.degree)
-      worst = { degree: Math.max(degree, worst.degree), cause };
+    const own = outside / margin / Math.sqrt(scatter);
+    degree = Math.max(degree, own);
+    if (own < 1 || outside < furthest) continue;
+    furthest = outside;
+    cause = featuresOf(group)[feature][scores[feature] > 0 ? 'high' : 'low'];
   }
+  if (lacksMuch(window.values[group], scaling)) {
+    [degree, cause] = [Math.max(degree, 2), 'hardly any voiced sound'];
+  }
+  return { degree: Math.max(degree, (leverage - 1) / (LEVERAGE_MARGIN - 1)), cause };
+}
 
+function lacksMuch(values: Float32Array, { scales }: Scaling): boolean {
   let unmeasured = 0;
-  for (let i = 0; i < scores.length; i++) {
-    if (Number.isNaN(window.values[group][i]) && scaling.scales[i] > 0) unmeasured++;
-  }
-  if (unmeasured < UNMEASURED_SHARE * scores.length) return worst;
-  return { degree: Math.max(2, worst.degree), cause: 'hardly any voiced sound' };
+  for (let i = 0; i < scales.length; i++)
+    if (Number.isNaN(values[i]) && scales[i] > 0) unmeasured++;
+  return unmeasured >= UNMEASURED_SHARE * scales.length;
 }

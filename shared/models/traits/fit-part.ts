@@ -13,8 +13,8 @@ import { normalScores } from './scale.ts';
 import { sexContrast, withinListenersGap } from './sex-gap.ts';
 
 /** Priors on the weights of a trait's own line, of another trait's, and of an earlier model's. */
-const OWN = { expected: Number(process.env.OWN ?? 1), spread: 0.5 };
-const OTHER = { expected: 0, spread: Number(process.env.OTH ?? 0.15) };
+const OWN = { expected: 1, spread: 0.5 };
+const OTHER = { expected: 0, spread: 0.15 };
 const EARLIER = { expected: 0.7, spread: 0.5 };
 /** The noise starts at 1, all of the variance, with the weight of this many speakers. */
 const DOUBT_SPEAKERS = 4;

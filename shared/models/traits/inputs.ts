@@ -12,7 +12,10 @@ export function speechIn(windows: readonly Piece[]): number {
   return sum(windows.map(({ speechSeconds }) => speechSeconds));
 }
 
-/** The windows' standard scores, averaged by speaking time: what a trait's line is applied to. */
+/**
+ * What a trait's line is applied to: the windows' standard scores, averaged by speaking time. A
+ * window that is unusual in everything is drawn in first, as a Gaussian kernel would draw it.
+ */
 export function pooledScores(
   windows: readonly Piece[],
   group: string,
@@ -22,7 +25,9 @@ export function pooledScores(
   const seconds = speechIn(windows);
   for (const { values, speechSeconds } of windows) {
     const scores = standardise(scaling, values[group], SCORE_LIMIT);
-    for (let i = 0; i < pooled.length; i++) pooled[i] += (speechSeconds / seconds) * scores[i];
+    const stretch = Math.sqrt((1 + dot(scores, scores) / scores.length) / 2);
+    const weight = speechSeconds / seconds / stretch;
+    for (let i = 0; i < pooled.length; i++) pooled[i] += weight * scores[i];
   }
   return pooled;
 }

@@ -22,7 +22,7 @@ export interface Familiar {
   /** The leverage that few unheard speakers of the training corpus pass. */
   leverage: number;
   /** The range, in standard scores, of the features that tell another kind of voice outright. */
-  ranges: { feature: number; lowest: number; highest: number }[];
+  ranges: { feature: number; lowest: number; highest: number; margin: number }[];
 }
 
 /** Traits that were rated on the same clips. A part needs nothing from any other. */

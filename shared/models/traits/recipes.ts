@@ -31,7 +31,7 @@ interface TraitsRecipe {
 /** Per feature. Many weak, correlated cues are best all kept and all shrunk. */
 const PENALTIES = [0.1, 0.4, 1.2, 3.6];
 /** What a copy's change of score costs, beside an error of the same size. */
-const STEADINESS = Number(process.env.MU ?? 0.25);
+const STEADINESS = 0.1;
 
 /** Ridge regression on the scores themselves, which say more than their degrees. */
 function fitRidge(cases: readonly Case[]): Candidate[] {

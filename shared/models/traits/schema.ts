@@ -26,7 +26,14 @@ const partSchema = z
       speechSeconds: positive,
       leverage: positive,
       ranges: z
-        .array(z.object({ feature: z.int().min(0), lowest: bounded, highest: bounded }))
+        .array(
+          z.object({
+            feature: z.int().min(0),
+            lowest: bounded,
+            highest: bounded,
+            margin: positive,
+          }),
+        )
         .max(1000),
     }),
     lines: z.partialRecord(z.enum(TRAITS), lineSchema),
