@@ -1,6 +1,13 @@
 import { readBuffer, slice } from '../bytes.ts';
-import { parseStreamInfo, readFrame, readFrames, type StreamInfo } from '../codecs/flac.ts';
-import { BitReader } from '../codecs/flac-bits.ts';
+import { open } from '../codecs/flac.ts';
+import {
+  checksumEnds,
+  type FrameSpan,
+  frameAt,
+  parseStreamInfo,
+  STREAM_INFO_BYTES,
+  type StreamInfo,
+} from '../codecs/flac-frames.ts';
 import { type Admit, corrupt, type Runs } from '../reader.ts';
 import type { ByteSource } from '../stream.ts';
 
@@ -10,43 +17,86 @@ const MAX_METADATA_BLOCKS = 1000;
 const MAX_FALSE_STARTS = 64;
 
 export async function* read(source: ByteSource, admit: Admit): Runs {
-  const info = parseStreamInfo(await readBuffer(source, 0, 42));
+  const description = await readBuffer(source, 0, STREAM_INFO_BYTES);
+  const info = parseStreamInfo(description);
   const { sampleRate } = info;
   const frames = slice(source, await endOfMetadata(source));
-  // Twice the size of a frame that is stored uncompressed.
-  const frameBytes = 64 + Math.ceil((info.maxBlock * info.channels * info.sampleBits) / 4);
   admit({ seconds: info.samples / sampleRate });
-
-  let offset = 0;
-  let decoded = 0;
-  while (offset < frames.size) {
-    const window = await frames.read(offset, WINDOW_BYTES + frameBytes);
-    const bits = new BitReader(window);
-    while (bits.position < 8 * window.length) {
-      const wanted = Math.min(
-        RUN_SAMPLES,
-        info.samples > decoded ? info.samples - decoded : Infinity,
-      );
-      const channelData = readFrames(bits, info, wanted);
+  const decoder = await open({ description });
+  try {
+    let decoded = 0;
+    for await (const { packets, isLast } of runsOfFrames(frames, info)) {
+      const { channelData, damaged } = await decoder.decode(packets);
       const before = decoded;
-      decoded += channelData[0].length;
+      decoded += channelData[0]?.length ?? 0;
+      if (damaged && !isLast)
+        throw corrupt(
+          `a FLAC frame after ${(before / sampleRate).toFixed(1)} s fails its checksum`,
+        );
       if (before <= info.samples && decoded > info.samples) {
-        admit({ seconds: (await samplesByLastFrame(frames, info, frameBytes)) / sampleRate });
+        admit({ seconds: (await samplesByLastFrame(frames, info)) / sampleRate });
       }
-      const stopped = channelData[0].length < wanted;
-      yield { channelData, sampleRate };
-      if (stopped) break;
+      if (decoded > before) yield { channelData, sampleRate };
+      if (isLast) return !damaged && decoded >= info.samples;
     }
-    if (bits.position === 0) break;
-    offset += bits.position >> 3;
+    return false;
+  } finally {
+    decoder.free?.();
   }
+}
 
-  const rest = (await readBuffer(frames, offset, 4)).toString('latin1');
-  if (rest === '' || /^(TAG|ID3|APET)/.test(rest)) return decoded >= info.samples;
-  if (rest === 'fLaC') throw corrupt('several FLAC files were joined end to end');
-  if (info.samples > 0 && decoded >= info.samples) return true;
-  if (frames.size - offset <= frameBytes) return false;
-  throw corrupt(`the FLAC frame at ${(decoded / sampleRate).toFixed(1)} s fails its checksum`);
+/** Twice the size of a frame that is stored uncompressed. */
+function mostFrameBytes({ maxBlock, channels, sampleBits }: StreamInfo): number {
+  return 64 + Math.ceil((maxBlock * channels * sampleBits) / 4);
+}
+
+/**
+ * A frame states no size: it ends where the header of the next in number stands. The last frame
+ * comes alone, and not at all if it was cut short.
+ */
+async function* runsOfFrames(
+  frames: ByteSource,
+  info: StreamInfo,
+): AsyncGenerator<{ packets: Uint8Array[]; isLast: boolean }> {
+  const most = mostFrameBytes(info);
+  for (let offset = 0; ; ) {
+    const bytes = await frames.read(offset, WINDOW_BYTES + 2 * most);
+    const window = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+    let span = frameAt(window, 0, info);
+    if (!span) return;
+    let from = 0;
+    let runStart = span.start;
+    let packets: Uint8Array[] = [];
+    for (
+      let at = window.indexOf(0xff, 1);
+      at > 0 && at - from <= most;
+      at = window.indexOf(0xff, at + 1)
+    ) {
+      const next: FrameSpan | undefined = frameAt(window, at, info);
+      if (next?.start !== span.end) continue;
+      packets.push(window.subarray(from, at));
+      [from, span] = [at, next];
+      if (span.start - runStart < RUN_SAMPLES) continue;
+      yield { packets, isLast: false };
+      [packets, runStart] = [[], span.start];
+    }
+    if (packets.length > 0) yield { packets, isLast: false };
+    if (from > 0 && offset + window.length < frames.size) {
+      offset += from;
+      continue;
+    }
+    const rest = window.subarray(from);
+    if (rest.includes('fLaC\0\0\0"')) throw corrupt('several FLAC files were joined end to end');
+    if (rest.length > most && span.end !== info.samples) {
+      throw corrupt(
+        `the FLAC frames break off after ${(span.start / info.sampleRate).toFixed(1)} s`,
+      );
+    }
+    const last = rest.subarray(0, most);
+    if (span.end === info.samples || checksumEnds(last, 16).length > 0)
+      yield { packets: [last], isLast: true };
+    return;
+  }
 }
 
 async function endOfMetadata(source: ByteSource): Promise<number> {
@@ -60,18 +110,13 @@ async function endOfMetadata(source: ByteSource): Promise<number> {
 }
 
 /** Where the stated length is missing, as from a pipe, or too low: each frame carries its number. */
-async function samplesByLastFrame(
-  frames: ByteSource,
-  info: StreamInfo,
-  frameBytes: number,
-): Promise<number> {
-  const tail = await frames.read(Math.max(0, frames.size - frameBytes), frameBytes);
-  const bits = new BitReader(tail);
+async function samplesByLastFrame(frames: ByteSource, info: StreamInfo): Promise<number> {
+  const most = mostFrameBytes(info);
+  const tail = await frames.read(Math.max(0, frames.size - most), most);
   for (let at = tail.length - 2, tries = 0; at >= 0 && tries < MAX_FALSE_STARTS; at--) {
-    if (bits.view.getUint16(at) >> 1 !== 0x7ffc) continue;
-    bits.position = 8 * at;
-    const frame = readFrame(bits, info);
-    if (frame) return frame.end;
+    const frame = frameAt(tail, at, info);
+    if (!frame) continue;
+    if (checksumEnds(tail.subarray(at), 16).at(-1) === tail.length - at) return frame.end;
     tries++;
   }
   return 0;

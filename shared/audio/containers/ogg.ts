@@ -1,5 +1,5 @@
 import { slice } from '../bytes.ts';
-import { parseStreamInfo } from '../codecs/flac.ts';
+import { parseStreamInfo } from '../codecs/flac-frames.ts';
 import { type Batch, decodePackets } from '../codecs/packets.ts';
 import { type Admit, corrupt, type Runs, unsupported } from '../reader.ts';
 import type { ByteSource } from '../stream.ts';
