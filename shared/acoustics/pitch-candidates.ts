@@ -130,15 +130,13 @@ function pickPeaks({ counts, octaves, heights, strengths }: PitchCandidates, fra
     const height = top > 1 ? 1 / top : top;
     const octave = Math.log(ANALYSIS_RATE_HZ / (lag + shift)) * Math.LOG2E;
     const strength = height + OCTAVE_BONUS * (octave - 7);
+    // An entry not yet in use has no strength, and so is the first to go.
     let slot = first;
-    if (counts[frame] < MAX_CANDIDATES) {
-      slot += counts[frame]++;
-    } else {
-      for (let i = first + 1; i < first + MAX_CANDIDATES; i++) {
-        if (strengths[i] < strengths[slot]) slot = i;
-      }
-      if (strengths[slot] >= strength) continue;
+    for (let i = first + 1; i < first + MAX_CANDIDATES; i++) {
+      if (strengths[i] < strengths[slot]) slot = i;
     }
+    if (strengths[slot] >= strength) continue;
+    counts[frame] = Math.min(counts[frame] + 1, MAX_CANDIDATES);
     octaves[slot] = octave;
     heights[slot] = height;
     strengths[slot] = strength;

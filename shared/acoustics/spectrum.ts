@@ -41,7 +41,10 @@ export function measureSpectra(samples: Float32Array, count: number): Spectra {
   let loudest = 0;
   for (let frame = 0; frame < count; frame++) {
     const offset = windowMean(sums, frame);
-    loadWindow(samples, frame * STEP_SAMPLES - LEAD_BLOCKS * BLOCK_SAMPLES, offset);
+    const start = frame * STEP_SAMPLES - LEAD_BLOCKS * BLOCK_SAMPLES;
+    const inside = start >= 0 && start + WINDOW_SAMPLES <= samples.length;
+    if (inside) loadWindow(samples, start, offset);
+    else loadWindow(paddedWindow(samples, start, offset), 0, offset);
     fft.forward();
     levelDb[frame] = storePower(power, frame * SPECTRUM_BINS);
     loudest = Math.max(loudest, levelDb[frame]);
@@ -95,12 +98,15 @@ function windowMean(sums: Float64Array, frame: number): number {
   return total / ((end - first) * BLOCK_SAMPLES);
 }
 
+/** A window that overhangs an end, with `offset` for the samples that are not there. */
+function paddedWindow(samples: Float32Array, start: number, offset: number): Float32Array {
+  const padded = new Float32Array(WINDOW_SAMPLES).fill(offset);
+  padded.set(samples.subarray(Math.max(0, start), start + WINDOW_SAMPLES), Math.max(0, -start));
+  return padded;
+}
+
 function loadWindow(samples: Float32Array, start: number, offset: number): void {
   const { signal } = fft;
-  if (start < 0 || start + WINDOW_SAMPLES > samples.length) {
-    signal.set(taper.map((weight, i) => ((samples[start + i] ?? offset) - offset) * weight));
-    return;
-  }
   for (let i = 0, mirror = WINDOW_SAMPLES - 1; i < mirror; i++, mirror--) {
     const weight = taper[i];
     signal[i] = (samples[start + i] - offset) * weight;
