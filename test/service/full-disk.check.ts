@@ -4,12 +4,11 @@ import { rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { createClient } from '../../functions/contract/client.ts';
+import { speechWav } from '../support/clips.ts';
 import { startService } from '../support/service.ts';
-import { synthesiseSpeech } from '../support/speech.ts';
 import { temporaryFolder } from '../support/temporary.ts';
-import { encodeWav } from '../support/wav.ts';
 
-const bytes = encodeWav([synthesiseSpeech({ seconds: 3 })], 8000);
+const bytes = speechWav();
 
 /** A file system of 48 MB, in a mount namespace of its own that ends with the test. Linux only. */
 async function smallDisk(): Promise<string> {

@@ -4,14 +4,11 @@ import pMap from 'p-map';
 import { expect, onTestFinished } from 'vitest';
 import { createClient } from '../../functions/contract/client.ts';
 import { analyze } from '../../shared/index.ts';
+import { postForm, speechWav } from '../support/clips.ts';
 import { eventually } from '../support/eventually.ts';
 import { startService } from '../support/service.ts';
-import { synthesiseSpeech } from '../support/speech.ts';
-import { encodeWav } from '../support/wav.ts';
 
-const RECORDINGS = [100, 130, 170, 220].map((pitchHz) =>
-  encodeWav([synthesiseSpeech({ seconds: 3, pitchHz })], 8000),
-);
+const RECORDINGS = [100, 130, 170, 220].map((pitchHz) => speechWav({ pitchHz }));
 
 /** Uploads from 16 clients while the service is killed, and holds the outcome to what was sent. */
 export async function uploadThroughKills({ uploads, kills }: { uploads: number; kills: number }) {
@@ -28,10 +25,7 @@ export async function uploadThroughKills({ uploads, kills }: { uploads: number; 
     const headers = { 'idempotency-key': `upload-${index}` };
     if (index % 5 > 0) return (await client.createClip({ query: details, bytes, headers })).id;
     const upload = await client.createUpload({ body: details, headers });
-    const body = new FormData();
-    for (const [name, value] of Object.entries(upload.fields)) body.set(name, value);
-    body.set('file', new Blob([bytes]));
-    expect((await fetch(upload.url, { method: 'POST', body })).status).toBe(204);
+    expect((await postForm(upload, bytes)).status).toBe(204);
     return upload.id;
   }
 
