@@ -15,8 +15,6 @@ const LEAD_BLOCKS = (WINDOW_SAMPLES - STEP_SAMPLES) / 2 / BLOCK_SAMPLES;
 const FLOOR_RATIO = 1e-9;
 const SILENT_POWER = 1e-20;
 
-export { powerToDb } from './decibels.ts';
-
 export interface Spectra {
   power: Float32Array;
   levelDb: Float32Array;
