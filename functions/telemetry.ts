@@ -1,7 +1,7 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { Metrics } from '@aws-lambda-powertools/metrics';
 
-export type Service = 'api' | 'extract' | 'sweep';
+export type Service = 'api' | 'extract' | 'sweep' | 'training';
 
 /** Log lines hold ids and codes only: never a key, a link, a speaker, a name or a query. */
 export function loggerFor(serviceName: Service): Logger {

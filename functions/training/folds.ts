@@ -19,7 +19,7 @@ export interface FoldEvent {
 }
 
 /** Fits each kind's candidate, and its rival, without this fold's speakers. */
-export async function trainFold({ runId, fold }: FoldEvent): Promise<FoldEvent> {
+export async function trainFold({ runId, fold }: FoldEvent): Promise<void> {
   await enterStep(runId, 'folds');
   const work = new Workspace(runId);
   for (const plan of (await work.read('plan')).kinds) {
@@ -33,7 +33,6 @@ export async function trainFold({ runId, fold }: FoldEvent): Promise<FoldEvent> 
       : undefined;
     await work.write('fit', { candidate, refit, test }, kind, fold);
   }
-  return { runId, fold };
 }
 
 /** The active model, fitted again on its own clips, and the targets that it had learned from them. */
@@ -60,7 +59,7 @@ async function refitRival(
 }
 
 /** Has each kind's candidate, and its rival, score this fold's speakers. */
-export async function testFold({ runId, fold }: FoldEvent): Promise<FoldEvent> {
+export async function testFold({ runId, fold }: FoldEvent): Promise<void> {
   const work = new Workspace(runId);
   for (const { kind, rival } of (await work.read('plan')).kinds) {
     const learner = learnerOf(kind);
@@ -80,5 +79,4 @@ export async function testFold({ runId, fold }: FoldEvent): Promise<FoldEvent> {
     await work.write('trials', trials, kind, fold);
   }
   await markFoldDone(runId, fold);
-  return { runId, fold };
 }

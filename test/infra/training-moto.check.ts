@@ -12,7 +12,7 @@ import { readRun } from '../../functions/storage/training-runs.ts';
 import { readStack } from '../../infra/local/template.ts';
 import { TEMPLATE } from '../../infra/paths.ts';
 import { seedClips, syntheticVoice } from '../support/rated-voices.ts';
-import { startStorage } from '../support/storage.ts';
+import { type Storage, startStorage } from '../support/storage.ts';
 import { until } from '../support/training.ts';
 
 /** Answers Lambda's Invoke with the handler that the template names. */
@@ -29,7 +29,7 @@ const lambda = createServer(async (request, response) => {
   }
 });
 
-let moto;
+let moto: Storage;
 beforeAll(async () => {
   await once(lambda.listen(0, '127.0.0.1'), 'listening');
   // moto's state machines invoke functions on this local port, which is otherwise its own.

@@ -1,16 +1,12 @@
 import validate from 'asl-validator';
-import { beforeAll, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { build } from '../../infra/build/steps.ts';
 import { readStack } from '../../infra/local/template.ts';
 import { TEMPLATE } from '../../infra/paths.ts';
 
-let stack;
-let definition;
-beforeAll(async () => {
-  await build(['template']);
-  stack = readStack(TEMPLATE);
-  definition = JSON.parse(stack.stateMachines[0].definition);
-});
+await build(['template']);
+const stack = readStack(TEMPLATE);
+const definition = JSON.parse(stack.stateMachines[0].definition);
 
 test('the definition is valid States Language', () => {
   expect(validate(definition).errors).toEqual([]);

@@ -4,6 +4,7 @@ import { concludeRun, failRun, type StateError } from '../conclude.ts';
 import type { FoldEvent } from '../folds.ts';
 import { openRun, type RunInput, runIdOf } from '../lock.ts';
 import { takeSnapshot } from '../snapshot.ts';
+import { logged } from '../step-log.ts';
 import { Workspace } from '../workspace.ts';
 
 const AFTER_FOLDS = { summarise, fit: fitCandidates, gate: judgeCandidates, activate: concludeRun };
@@ -15,8 +16,12 @@ export type StepEvent = { executionArn: string } & (
 );
 
 /** Every state but the folds'. Each may run twice. Only the snapshot has folds to give. */
-export async function handler(event: StepEvent): Promise<{ folds?: FoldEvent[] }> {
+export function handler(event: StepEvent): Promise<{ folds?: FoldEvent[] }> {
   const runId = runIdOf(event.executionArn);
+  return logged({ step: event.step, runId }, () => runStep(event, runId));
+}
+
+async function runStep(event: StepEvent, runId: string): Promise<{ folds?: FoldEvent[] }> {
   const work = new Workspace(runId);
   const now = new Date();
   if (event.step === 'snapshot') {

@@ -1,15 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { activateModel, readActiveIds } from '../../../functions/storage/active-models.ts';
 import { loadModel, storeModel } from '../../../functions/storage/models.ts';
 import { STARTER_MODELS } from '../../../shared/models/starter/index.ts';
 import { startStorage } from '../../support/storage.ts';
 
-let storage;
-beforeAll(async () => {
-  storage = await startStorage();
-  Object.assign(process.env, storage.env);
-});
+const storage = await startStorage();
+Object.assign(process.env, storage.env);
 afterAll(() => storage.stop());
 
 const store = (model) => storeModel(model, { source: 'uploaded', training: null }, new Date());

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import fc from 'fast-check';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
 import { putItems } from '../../../functions/storage/batches.ts';
 import { deleteItem } from '../../../functions/storage/items.ts';
 import { queuedClips } from '../../../functions/storage/listening.ts';
 import { addChore, readChores } from '../../../functions/storage/rating-chores.ts';
-import { exportRatings } from '../../../functions/storage/rating-export.ts';
+import { type ExportPosition, exportRatings } from '../../../functions/storage/rating-export.ts';
 import { withdrawRatings } from '../../../functions/storage/rating-tidying.ts';
 import {
   contentDigest,
@@ -18,11 +18,8 @@ import { tidyUpRatings } from '../../../functions/training/tidying.ts';
 import { seedClips, syntheticVoice } from '../../support/rated-voices.ts';
 import { startStorage } from '../../support/storage.ts';
 
-let storage;
-beforeAll(async () => {
-  storage = await startStorage();
-  Object.assign(process.env, storage.env);
-});
+const storage = await startStorage();
+Object.assign(process.env, storage.env);
 afterAll(() => storage.stop());
 
 const NEVER = Number.POSITIVE_INFINITY;
@@ -32,7 +29,7 @@ const storedText = async (clip) => (await readRatingItems(clip)).map(({ rows }) 
 
 async function exported(query) {
   const rows = [];
-  let from;
+  let from: ExportPosition | undefined;
   do {
     const page = await exportRatings({ limit: 1000, ...query, from }, NEVER);
     rows.push(...page.items);

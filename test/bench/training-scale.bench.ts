@@ -1,0 +1,143 @@
+import pMap from 'p-map';
+import { scanPages } from '../../functions/storage/items.ts';
+import { readStack } from '../../infra/local/template.ts';
+import { TEMPLATE } from '../../infra/paths.ts';
+import { LIMITS } from '../../shared/limits.ts';
+import { randomNormal, seededRandom } from '../../shared/random.ts';
+import { EMOTIONS, TRAITS } from '../../shared/ratings/rating.ts';
+import { clamp, roundTo } from '../../shared/statistics.ts';
+import { seedClips, syntheticVoice } from '../support/rated-voices.ts';
+import { startService } from '../support/service.ts';
+import { httpFor } from '../support/training.ts';
+import type { Row } from './row.ts';
+
+const CLIPS = Number(process.env.DEMEANOR_BENCH_CLIPS ?? 50_000);
+const CLIPS_PER_SPEAKER = 5;
+const MEASURED_VOICES = 100;
+
+const random = seededRandom(1);
+
+/** A measured 10 s voice with every feature moved by a few per cent. */
+function varied(features) {
+  const move = (piece) => ({
+    ...piece,
+    values: Object.fromEntries(
+      Object.entries(piece.values).map(([group, values]) => [
+        group,
+        values.map((value) => value * (0.97 + 0.06 * random())),
+      ]),
+    ),
+  });
+  return {
+    ...features,
+    windows: features.windows.map(move),
+    utterances: features.utterances.map(move),
+  };
+}
+
+function ratingOf(clip, liveliness) {
+  const heard = () => clamp(liveliness + 0.2 * randomNormal(random), 0, 0.999);
+  return {
+    clip,
+    rater: `r${Math.floor(200 * random())}`,
+    ...Object.fromEntries(TRAITS.map((trait) => [trait, roundTo(4 - 8 * heard(), 1)])),
+    friendliness: roundTo(10 * heard(), 1),
+    emotion: EMOTIONS[Math.floor(EMOTIONS.length * heard())],
+  };
+}
+
+/** Stores the clips directly and their ratings through the API. Gives the slowest request's seconds. */
+async function fill(http) {
+  const measured = await pMap(Array(MEASURED_VOICES).keys(), (index) => syntheticVoice(index, 10), {
+    concurrency: 1,
+  });
+  let slowest = 0;
+  for (let first = 0; first < CLIPS; first += LIMITS.ratingsPerRequest) {
+    const voices = Array.from(
+      { length: Math.min(LIMITS.ratingsPerRequest, CLIPS - first) },
+      (_, i) => {
+        const speaker = Math.floor((first + i) / CLIPS_PER_SPEAKER);
+        const { features, liveliness } = measured[speaker % MEASURED_VOICES];
+        return {
+          name: `${first + i}.wav`,
+          speaker: `s${speaker}`,
+          features: varied(features),
+          liveliness,
+        };
+      },
+    );
+    const ids = await seedClips(voices);
+    // The first batch gives its clips by name, which is the slower way.
+    const ratings = voices.map(({ name, liveliness }, i) =>
+      ratingOf(first ? ids[i] : name, liveliness),
+    );
+    const began = performance.now();
+    await http.ok('POST', '/v1/ratings', { ratings });
+    slowest = Math.max(slowest, (performance.now() - began) / 1000);
+  }
+  return slowest;
+}
+
+async function largestItemKb() {
+  let bytes = 0;
+  for (const table of ['ratings', 'batches', 'models', 'trainings']) {
+    for await (const page of scanPages(table)) {
+      for (const { file, ...item } of page) {
+        bytes = Math.max(bytes, Buffer.byteLength(JSON.stringify(item)) + (file?.length ?? 0));
+      }
+    }
+  }
+  return bytes / 1000;
+}
+
+function row(what, value, unit, limit): Row {
+  return {
+    what: `${CLIPS} rated clips: ${what}`,
+    ours: `${value.toFixed(1)} ${unit}`,
+    beside: '',
+    result: `${((100 * value) / limit).toFixed(0)} % of the limit`,
+    target: `under ${limit} ${unit}`,
+    met: value < limit,
+  };
+}
+
+/** `serve` itself fails a run whose state passes 256 KiB or whose answer passes 6 MB. */
+export default async function (): Promise<Row[]> {
+  const service = await startService();
+  Object.assign(process.env, service.awsEnv);
+  try {
+    const http = httpFor(service);
+    const postSeconds = await fill(http);
+    const run = await http.train();
+    if (run.report?.clips !== CLIPS) throw new Error(run.reason);
+
+    const steps = service
+      .log()
+      .split('\n')
+      .flatMap((line) => (line.includes('"message":"step"') ? JSON.parse(line) : []));
+    const { memoryMb, timeoutSeconds } = readStack(TEMPLATE).functions.find(({ handler }) =>
+      handler.includes('train-fold'),
+    );
+    const stepRows = [...new Set(steps.map(({ step }) => step))].flatMap((name) => {
+      const most = (figure) =>
+        Math.max(...steps.flatMap((line) => (line.step === name ? line[figure] : [])));
+      return [
+        row(`${name}, time`, most('milliseconds') / 1000, 's', timeoutSeconds),
+        row(`${name}, heap and buffers at its end`, most('memoryMb'), 'MB', memoryMb),
+      ];
+    });
+    return [
+      row('10,000 ratings on as many clips, one request', postSeconds, 's', 30),
+      ...stepRows,
+      row('the largest item', await largestItemKb(), 'KB', 400),
+      row(
+        'the whole run',
+        (Date.parse(run.finishedAt) - Date.parse(run.startedAt)) / 60_000,
+        'min',
+        720,
+      ),
+    ];
+  } finally {
+    await service.stop();
+  }
+}
