@@ -22,22 +22,32 @@ export const idField = textField(128);
 
 export const speakerField = textField(LIMITS.speakerIdLength)
   .regex(/^[^/?#%]*$/, 'must not hold / ? # or %')
+  // URLs drop these two from a path, so such a speaker could be neither read nor erased.
+  .refine((id) => id !== '.' && id !== '..', 'must not be "." or ".."')
   .describe("The caller's own id for a person; case-sensitive.");
 
 const isoTime = z.union([z.iso.date(), z.iso.datetime({ offset: true, local: true })]);
 
 /** ISO 8601, as UTC to the millisecond. A bare date stands for `timeOfDay` on it. */
 function timeField(timeOfDay: string): z.ZodType<string, string> {
-  return z.string().transform((sent, context) => {
-    // A query string turns the plus of an offset into a space.
-    const text = sent.replace(/(T.+) (\d\d:\d\d)$/, '$1+$2');
-    const full = text.includes('T') ? text : `${text}T${timeOfDay}`;
-    const time = new Date(/(Z|[+-]\d\d:\d\d)$/.test(full) ? full : `${full}Z`);
-    // Times are sorted as text, which holds only for years of four digits.
-    if (isoTime.safeParse(text).success && /^\d{4}-/.test(time.toJSON())) return time.toJSON();
-    context.addIssue('must be an ISO 8601 time such as 2026-03-01T09:30:00Z');
-    return z.NEVER;
-  });
+  return z
+    .string()
+    .max(64)
+    .transform((sent, context) => {
+      const text = sent
+        .replace(/^(.{10}) /, '$1T')
+        // A query string turns the plus of an offset into a space.
+        .replace(
+          /(:[\d.]+)([ +-])(\d\d):?(\d\d)$/,
+          (_, time, sign, hours, minutes) => `${time}${sign.trim() || '+'}${hours}:${minutes}`,
+        );
+      const full = text.includes('T') ? text : `${text}T${timeOfDay}`;
+      const time = new Date(/(Z|[+-]\d\d:\d\d)$/.test(full) ? full : `${full}Z`);
+      // Times are sorted as text, which holds only for years of four digits.
+      if (isoTime.safeParse(text).success && /^\d{4}-/.test(time.toJSON())) return time.toJSON();
+      context.addIssue('must be an ISO 8601 time such as 2026-03-01T09:30:00Z');
+      return z.NEVER;
+    });
 }
 
 export const instantField = timeField('00:00:00').describe(

@@ -1,5 +1,5 @@
 import pMap from 'p-map';
-import { dueClips, unfinishedClips } from '../storage/due-clips.ts';
+import { dueClips } from '../storage/due-clips.ts';
 import { eraseSpeaker } from '../storage/erasure.ts';
 import { speakersBeingErased } from '../storage/speakers.ts';
 import { loggerFor, publishMetrics } from '../telemetry.ts';
@@ -9,6 +9,7 @@ import { type Chore, sweepClip } from './sweep-clip.ts';
 const CLIPS_MILLISECONDS = 25_000;
 const SWEEP_MILLISECONDS = 55_000;
 const CLIPS_AT_ONCE = 8;
+const END_OF_TIME = new Date('9999-12-31');
 
 const logger = loggerFor('sweep');
 
@@ -26,7 +27,11 @@ export async function sweep(
   const done = { ClipsRetried: 0, ClipsFailed: 0, UploadsExpired: 0, ClipsErased: 0 };
   const faults: unknown[] = [];
   const noteFault = (error: unknown) => void faults.push(error);
-  for await (const clips of restarted ? unfinishedClips() : dueClips(now)) {
+  // A clip whose time has just been moved can come up again on a later page.
+  const swept = new Set<string>();
+  for await (const page of dueClips(restarted ? END_OF_TIME : now)) {
+    const clips = page.filter(({ id }) => !swept.has(id));
+    for (const { id } of clips) swept.add(id);
     const chores = await pMap(clips, (clip) => sweepClip(clip, now, restarted).catch(noteFault), {
       concurrency: CLIPS_AT_ONCE,
     });

@@ -1,6 +1,6 @@
 import type { Clip } from './clip.ts';
-import { type ClipItem, EVERY_CLIP, fromClipItem, getRecords } from './clip-records.ts';
-import { queryPages, scanPages } from './items.ts';
+import { EVERY_CLIP, getRecords } from './clip-records.ts';
+import { queryPages } from './items.ts';
 
 const PAGE = 100;
 
@@ -17,10 +17,4 @@ export async function* dueClips(now: Date): AsyncGenerator<Clip[]> {
     const clips = await getRecords(entries.map(({ id }) => id));
     yield clips.filter(({ dueAt }) => dueAt !== undefined && dueAt <= time);
   }
-}
-
-/** Every clip with work left, due or not. A killed local database may have lost index entries. */
-export async function* unfinishedClips(): AsyncGenerator<Clip[]> {
-  const pages = scanPages<ClipItem>('clips', { FilterExpression: 'attribute_exists(dueAt)' });
-  for await (const items of pages) yield items.map(fromClipItem);
 }

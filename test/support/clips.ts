@@ -1,0 +1,70 @@
+import { ListObjectVersionsCommand } from '@aws-sdk/client-s3';
+import type { S3Event } from 'aws-lambda';
+import { newAudioKey } from '../../functions/storage/audio.ts';
+import { type Clip, newFiling, type StoredAudio } from '../../functions/storage/clip.ts';
+import { scanPages } from '../../functions/storage/items.ts';
+import { s3 } from '../../functions/storage/s3.ts';
+import { BUCKETS, nameOf, TABLES, type Table } from '../../functions/storage/tables.ts';
+import { type SpeechOptions, synthesiseSpeech } from './speech.ts';
+import { encodeWav } from './wav.ts';
+
+export function speechWav(options: SpeechOptions = {}) {
+  return encodeWav([synthesiseSpeech({ seconds: 3, ...options })], 8000);
+}
+
+/** A man on channel 0 for the first half, and a woman on channel 1 for the second. */
+export function callWav(seconds = 8) {
+  const channels = [110, 220].map((pitchHz, channel) => {
+    const samples = new Float32Array(seconds * 8000);
+    const turn = synthesiseSpeech({ seconds: seconds / 2, pitchHz, seed: channel + 1 });
+    samples.set(turn, channel * turn.length);
+    return samples;
+  });
+  return encodeWav(channels, 8000);
+}
+
+/** A clip as an upload makes it, before any audio. */
+export function clipRecord(fields: Partial<Clip> = {}): Clip {
+  const { id = crypto.randomUUID().replaceAll('-', '') } = fields;
+  return {
+    id,
+    name: null,
+    speaker: null,
+    speakers: {},
+    recordedAt: '2026-01-01T00:00:00.000Z',
+    metadata: {},
+    status: 'awaiting_upload',
+    createdAt: '2026-01-01T00:00:00.000Z',
+    revision: 0,
+    filing: newFiling(),
+    reading: { maxSeconds: 900 },
+    audioKey: newAudioKey(id),
+    ...fields,
+  };
+}
+
+/** The tables and the bucket in which `text` occurs, once for each item or object version. */
+export async function placesHolding(text: string) {
+  const places: string[] = [];
+  for (const table of Object.keys(TABLES) as Table[]) {
+    for await (const items of scanPages(table)) {
+      places.push(...items.filter((item) => JSON.stringify(item).includes(text)).map(() => table));
+    }
+  }
+  const listing = new ListObjectVersionsCommand({ Bucket: nameOf(BUCKETS.audio) });
+  const { Versions = [], DeleteMarkers = [] } = await s3().send(listing);
+  const objects = [...Versions, ...DeleteMarkers].filter(({ Key }) => Key?.includes(text));
+  return [...places, ...objects.map(() => 'audio')];
+}
+
+export function postForm({ url, fields }: { url: string; fields: object }, audio: Uint8Array) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  body.append('file', new Blob([audio]));
+  return fetch(url, { method: 'POST', body });
+}
+
+/** The event that S3 sends when this version of an object is created. */
+export function createdEvent(key: string, { versionId, bytes: size, md5: eTag }: StoredAudio) {
+  return { Records: [{ s3: { object: { key, versionId, size, eTag } } }] } as S3Event;
+}
