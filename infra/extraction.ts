@@ -36,7 +36,6 @@ export class Extraction extends Construct {
       memoryMb: 512,
       timeout: Duration.minutes(5),
     });
-    storage.grantTable(this.sweep, 'clips', ['Scan']);
     this.grantExtract(this.sweep);
     const expression = ScheduleExpression.rate(Duration.minutes(1));
     schedule(this, 'Sweep', { expression, target: this.sweep, alarms });

@@ -38,7 +38,8 @@ function tooLarge({ request }: Exchange, body: Buffer | null): DemeanorError {
 }
 
 function eventOf(exchange: Exchange, route: RouteMatch, body: Buffer): APIGatewayProxyEventV2 {
-  const { request, method, path, rawQuery, query } = exchange;
+  const { request, method, rawQuery, query } = exchange;
+  const { path } = route;
   const headers = Object.fromEntries(
     Object.entries(request.headersDistinct).map(([name, values]) => [name, values?.join(',')]),
   );

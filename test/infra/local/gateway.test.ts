@@ -12,10 +12,13 @@ describe('the gateway', () => {
     expect((await eventAt(`${url}/things/new`)).routeKey).toBe('GET /things/new');
     expect((await eventAt(`${url}/things/a/b`)).pathParameters).toEqual({ proxy: 'things/a/b' });
     expect(await eventAt(`${url}/things/Zo%C3%AB%20+1?a=1&a=2&b=x+y`)).toMatchObject({
+      rawPath: '/things/Zoë +1',
       pathParameters: { id: 'Zoë +1' },
       queryStringParameters: { a: '1,2', b: 'x y' },
     });
-    expect((await fetch(`${url}/things/%E0`)).status).toBe(400);
+    for (const id of ['%E0', 'a%2Fb', 'a%3Fb', '%2541']) {
+      expect((await fetch(`${url}/things/${id}`)).status).toBe(400);
+    }
     expect(await (await fetch(`${url}/things`, { method: 'PUT' })).json()).toMatchObject({
       code: 'not_found',
     });
