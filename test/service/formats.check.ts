@@ -1,34 +1,47 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { type Client, createClient } from '../../functions/contract/client.ts';
-import { analyze } from '../../shared/index.ts';
-import { postForm } from '../support/clips.ts';
+import { afterAll, expect, it } from 'vitest';
+import { createClient } from '../../functions/contract/client.ts';
+import { TRAITS } from '../../shared/ratings/rating.ts';
+import { demeanor, jsonLines } from '../support/cli.ts';
 import { dataPath } from '../support/data.ts';
-import { type Service, startService } from '../support/service.ts';
+import { startService } from '../support/service.ts';
 
-let service: Service;
-let client: Client;
-
-beforeAll(async () => {
-  service = await startService();
-  client = createClient({ url: service.url, key: service.adminKey });
-});
+const folder = dataPath('formats/speech');
+const names = readdirSync(folder).sort();
+const service = await startService();
 afterAll(() => service.stop());
-
-const files = ['speech', 'odd'].flatMap((folder) =>
-  readdirSync(dataPath('formats', folder)).map((name) => [folder, name]),
+const client = createClient({ url: service.url, key: service.adminKey });
+const lines = jsonLines((await demeanor(['analyze', folder, '--json'])).stdout);
+const analyses = Object.fromEntries(
+  lines.map(({ file, ...analysis }) => [file.slice(folder.length + 1), analysis]),
 );
 
-it.each(files)("gives the library's answer for %s/%s by every route", async (folder, name) => {
-  const path = dataPath('formats', folder, name);
-  const bytes = readFileSync(path);
-  const refusal = ({ code }) => ({ code });
-  const expected = await analyze(path).catch(refusal);
-  expect(await client.analyze({ bytes, query: { name } }).catch(refusal)).toEqual(expected);
-  const form = await client.createUpload({ body: { name } });
-  await postForm(form, bytes);
-  for (const { id } of [form, await client.createClip({ bytes, query: { name } })]) {
-    const { analysis, error } = await client.waitForClip(id);
-    expect(analysis ?? error).toMatchObject(expected);
+/** In percentile points; friendliness may move a tenth as much. */
+function codecCost(name: string) {
+  if (/^(aiff|flac16|m4a_alac|wav_(f32|rf64|stream))/.test(name)) return 0;
+  // Speech codecs and 4- or 8-bit samples, and what a browser's own processing did to its recordings.
+  return /amr|gsm|ima|adpcm|u8|mp3_8k|chromium|webm_named/.test(name) ? 12 : 6;
+}
+
+it.each(names)('hears %s as the reference, by command, body and presigned upload', async (name) => {
+  const [reference] = analyses['reference.wav'].voices;
+  const { voices } = analyses[name];
+  expect(voices).toHaveLength(1);
+  expect(voices[0].warnings.map(({ code }) => code)).not.toContain('truncated');
+  const moves = TRAITS.map(
+    (trait) => voices[0].traits[trait].percentile - reference.traits[trait].percentile,
+  );
+  moves.push(10 * (voices[0].friendliness.degree - reference.friendliness.degree));
+  expect(Math.max(...moves.map(Math.abs))).toBeLessThanOrEqual(codecCost(name));
+
+  const audio = new Blob([readFileSync(dataPath('formats/speech', name))]);
+  const byBody = await client.upload(audio);
+  const byForm = await client.createUpload({ body: {} });
+  const form = new FormData();
+  for (const [field, value] of Object.entries({ ...byForm.fields, file: audio }))
+    form.append(field, value);
+  expect((await fetch(byForm.url, { method: 'POST', body: form })).ok).toBe(true);
+  for (const { id } of [byBody, byForm]) {
+    expect((await client.waitForClip(id)).analysis).toMatchObject(analyses[name]);
   }
 });

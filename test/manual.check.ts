@@ -1,0 +1,49 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { afterAll, expect, it } from 'vitest';
+import { startService } from './support/service.ts';
+
+const service = await startService();
+afterAll(() => service.stop());
+const env = { ...process.env, DEMEANOR_URL: service.url, DEMEANOR_API_KEY: service.adminKey };
+const readme = readFileSync('README.md', 'utf8');
+
+it("runs the README's commands", () => {
+  // The service is up already, with its own address and key, and `npm test` has just run.
+  const script = [...readme.matchAll(/```sh\n([\s\S]*?)```/g)]
+    .map(([, block]) => block.replace(/^(npm (start|test)|export DEMEANOR_).*$/gm, ''))
+    .join('\n');
+  const output = execFileSync('bash', ['-euo', 'pipefail', '-c', script], {
+    env,
+    encoding: 'utf8',
+  });
+  expect(output).not.toContain('requestId');
+  expect(output).toContain('"percentile"');
+  expect(output).toContain('"higher":"a"');
+  expect(output).toContain('is heard as:');
+});
+
+it.each(readdirSync('examples'))('runs examples/%s', (name) => {
+  const output = execFileSync(process.execPath, [join('examples', name)], {
+    env,
+    encoding: 'utf8',
+  });
+  expect(output).toMatch(/more outgoing: \{ higher: 'a'/);
+});
+
+const pages = [
+  'README.md',
+  'CHANGELOG.md',
+  ...readdirSync('docs').map((name) => join('docs', name)),
+];
+
+it.each(pages.filter((page) => page.endsWith('.md')))(
+  'links from %s only to what exists',
+  (page) => {
+    const links = [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(
+      ([, link]) => link,
+    );
+    expect(links.filter((link) => !existsSync(join(dirname(page), link)))).toEqual([]);
+  },
+);
