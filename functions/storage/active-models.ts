@@ -4,8 +4,8 @@ import { partition, putItem, queryItems } from './items.ts';
 
 export type ActiveIds = Record<ModelKind, string>;
 
-/** Stored in place of a starter's id, so that a release's newer starter takes over. */
-const STARTER = '';
+/** Stored in place of a starter's id, so that a release's newer starter takes over. No id looks so. */
+const STARTER = '(starter)';
 
 function pointerTo(kind: ModelKind, id: string): string {
   return id === STARTER_MODELS[kind].id ? STARTER : id;
@@ -17,8 +17,10 @@ export async function readActiveIds(): Promise<ActiveIds> {
     'models',
     partition('models', 'active'),
   );
-  const idOf = (kind: ModelKind): string =>
-    pointers.find(({ entry }) => entry === kind)?.model || STARTER_MODELS[kind].id;
+  const idOf = (kind: ModelKind): string => {
+    const id = pointers.find(({ entry }) => entry === kind)?.model ?? STARTER;
+    return id === STARTER ? STARTER_MODELS[kind].id : id;
+  };
   return { traits: idOf('traits'), friendliness: idOf('friendliness') };
 }
 

@@ -39,4 +39,5 @@ test('a run does not undo an activation that was made while it went', async () =
   await activateModel('traits', starter);
   expect(await activateModel('traits', 'second', 'first')).toBe(false);
   expect((await readActiveIds()).traits).toBe(starter);
+  expect(await activateModel('traits', 'second', starter)).toBe(true);
 });
