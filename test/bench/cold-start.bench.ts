@@ -28,13 +28,13 @@ const FIRST_REQUESTS: Record<string, { event: object; answer: RegExp }> = {
   'training/handlers/upkeep': { event: {}, answer: /^null$/m },
   'training/handlers/step': {
     event: { step: 'gate', executionArn: 'run:gone' },
-    answer: /NoSuchKey|ConditionalCheck/,
+    answer: /has ended/,
   },
   'training/handlers/train-fold': {
     event: { runId: 'gone', fold: 0 },
-    answer: /NoSuchKey|ConditionalCheck/,
+    answer: /has ended/,
   },
-  'training/handlers/test-fold': { event: { runId: 'gone', fold: 0 }, answer: /NoSuchKey/ },
+  'training/handlers/test-fold': { event: { runId: 'gone', fold: 0 }, answer: /no such object/ },
 };
 
 async function medianMs(
@@ -62,7 +62,7 @@ export default async function (): Promise<Row[]> {
     const script = `
       const { handler } = await import('${pathToFileURL(join(LAMBDA_ROOT, `handlers/${name}.mjs`))}');
       const context = { getRemainingTimeInMillis: () => 29000 };
-      const result = await handler(${JSON.stringify(event)}, context).catch((error) => error.name);
+      const result = await handler(${JSON.stringify(event)}, context).catch((error) => error.message);
       console.log(JSON.stringify(result ?? null));
       process.exit();`;
     const bareMs = await medianMs(['-e', '0'], storage.env);
