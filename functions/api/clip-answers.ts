@@ -24,7 +24,7 @@ const FEATURES_OUTDATED: Warning = {
 const SPEAKER_UNATTACHED: Warning = {
   code: 'speaker_unattached',
   message:
-    'A speaker was named who matches no voice. On a recording with several voices write speaker.0= and speaker.1=, for the channel or, on one channel, the order of first speaking.',
+    'A speaker was named who matches no voice. On a recording with several voices write speaker.0= and speaker.1=, for the channel or, on one channel, the order of first speaking. If voices were missed, upload it with voices=N.',
 };
 
 export async function scoringFor(query: { model: string[]; degrees: number }): Promise<Scoring> {

@@ -63,18 +63,7 @@ export function checked<Value>(schema: z.ZodType<Value>, value: unknown, place: 
   throw invalid(`${shown.join('; ')}.`);
 }
 
-/** The gateway decodes path parameters and the router does not. No valid id holds a percent sign. */
-function decodedParams(params: APIGatewayProxyEventV2['pathParameters'] = {}): object {
-  try {
-    return Object.fromEntries(
-      Object.entries(params).map(([name, value = '']) => [name, decodeURIComponent(value)]),
-    );
-  } catch {
-    throw invalid('The path holds a percent sign that is no escape. No id has one.');
-  }
-}
-
-/** Every part of a request that its route declares, checked. */
+/** Every part of a request that its route declares, checked. The gateway has decoded the path. */
 export async function readRequest(route: Route, event: APIGatewayProxyEventV2): Promise<object> {
   const { fields, ...body } = await readBody(event);
   const query = gathered([...new URLSearchParams(event.rawQueryString), ...fields]);
@@ -82,7 +71,7 @@ export async function readRequest(route: Route, event: APIGatewayProxyEventV2): 
   const isJson = !route.bytes || /[/+]json$/.test(body.contentType);
   return {
     ...body,
-    params: route.params && checked(route.params, decodedParams(event.pathParameters), 'The path'),
+    params: route.params && checked(route.params, event.pathParameters, 'The path'),
     query: route.query && checked(route.query, nested(query), 'The query'),
     headers: route.headers && checked(route.headers, event.headers, 'The headers'),
     body:

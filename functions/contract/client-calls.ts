@@ -56,9 +56,13 @@ export const DEFAULT_RETRIES = 6;
 
 function pathOf({ path }: Route, params: Record<string, string> = {}): string {
   return path.replace(/\{(\w+)\}/g, (_, name) => {
-    // A URL drops such a segment, and the request would reach another route.
-    if (/^\.{0,2}$/.test(params[name] ?? '')) {
-      throw new DemeanorError('invalid_request', `${name} must not be empty, "." or "..".`);
+    // URLs drop dot segments, and the gateway decodes a path before it routes and cuts it at a
+    // question mark, so such a request could reach, or erase, something else.
+    if (/^\.{0,2}$|[/?#%]/.test(params[name] ?? '')) {
+      throw new DemeanorError(
+        'invalid_request',
+        `${name}: no id is empty, "." or "..", or holds / ? # or %.`,
+      );
     }
     return encodeURIComponent(params[name]);
   });

@@ -1,4 +1,4 @@
-import { after, type Clip, isClaimed, settled } from '../storage/clip.ts';
+import { after, type Clip, type ClipError, isClaimed, settled } from '../storage/clip.ts';
 
 /** Extractions that may die or hit a fault of ours before the clip is given up. */
 export const MOST_ATTEMPTS = 6;
@@ -12,7 +12,7 @@ export function needsExtraction(clip: Clip): boolean {
 }
 
 /** The clip with the work given up. One that has features from before keeps them. */
-export function abandoned(clip: Clip, error: NonNullable<Clip['error']>): Clip {
+export function abandoned(clip: Clip, error: ClipError): Clip {
   return clip.status === 'ready' ? settled(clip) : { ...settled(clip), status: 'failed', error };
 }
 

@@ -2,7 +2,13 @@ import { DemeanorError } from '../../shared/errors.ts';
 import { resolveModels } from '../api/resolve-models.ts';
 import { isMissing } from '../storage/audio.ts';
 import { withStoredAudio } from '../storage/audio-source.ts';
-import { type Clip, type Extraction, type StoredAudio, settled } from '../storage/clip.ts';
+import {
+  type Clip,
+  type ClipError,
+  type Extraction,
+  type StoredAudio,
+  settled,
+} from '../storage/clip.ts';
 import { changeRecord } from '../storage/clip-records.ts';
 import { eraseClip } from '../storage/erasure.ts';
 import { isStorageFault } from '../storage/faults.ts';
@@ -13,24 +19,29 @@ import { measure } from './measure.ts';
 
 export type ClaimedClip = Clip & { audio: StoredAudio; claim: NonNullable<Clip['claim']> };
 
-async function storeFeatures(clip: ClaimedClip): Promise<Extraction> {
-  const { models } = await resolveModels([]);
-  const measured = await withStoredAudio(clip.audioKey, clip.audio, (source) =>
-    measure(source, clip.reading, models),
-  );
-  const extraction = { ...measured.extraction, id: clip.claim.id };
-  await writeFeatures(clip.id, extraction, measured);
-  if (extraction.voices.length === 1) await settleClips([clip.id]);
-  return extraction;
-}
-
-/** Why the recording cannot be analysed, however often that is tried. Undefined for a fault. */
-function refusalIn(error: unknown): Clip['error'] {
+/** Why the recording cannot be analysed, however often that is tried. Anything else is thrown on. */
+function refusalIn(error: unknown): ClipError {
   if (isMissing(error)) {
     return { code: 'not_found', message: 'The audio expired before it could be analysed.' };
   }
-  if (!(error instanceof DemeanorError) || isStorageFault(error)) return undefined;
+  if (!(error instanceof DemeanorError)) throw error;
   return { code: error.code, message: error.message };
+}
+
+async function storeFeatures(clip: ClaimedClip): Promise<Extraction | ClipError> {
+  const { models } = await resolveModels([]);
+  const measured = await withStoredAudio(clip.audioKey, clip.audio, (source) =>
+    measure(source, clip.reading, models),
+  ).catch(refusalIn);
+  if ('code' in measured) return measured;
+  const extraction = { ...measured.extraction, id: clip.claim.id };
+  // Both must have ended before a fault lets the clip go, or features could be written after that.
+  const writes = await Promise.allSettled([
+    writeFeatures(clip.id, extraction, measured),
+    extraction.voices.length === 1 && settleClips([clip.id]),
+  ]);
+  for (const write of writes) if (write.status === 'rejected') throw write.reason;
+  return extraction;
 }
 
 /** One conditional write ends the work, unless the clip was erased or taken over meanwhile. */
@@ -49,16 +60,15 @@ async function conclude(
 
 /** Extracts a clip that this extractor has claimed, and gives the clip as it then stands. */
 export async function extractClip(mine: ClaimedClip): Promise<Clip | undefined> {
-  let extraction: Extraction;
-  try {
-    extraction = await storeFeatures(mine);
-  } catch (error) {
-    const refusal = refusalIn(error);
-    if (refusal) return conclude(mine, (clip) => abandoned(clip, refusal));
+  const outcome = await storeFeatures(mine).catch(async (error) => {
     // Let go, so that Lambda's retry or the sweep can take it. An outage uses up no attempt.
     const attempts = (mine.attempts ?? 1) - (isStorageFault(error) ? 1 : 0);
     await conclude(mine, (clip) => ({ ...clip, claim: undefined, attempts }));
     throw error;
-  }
-  return conclude(mine, (clip) => ({ ...settled(clip), status: 'ready', extraction }));
+  });
+  return conclude(mine, (clip) =>
+    'code' in outcome
+      ? abandoned(clip, outcome)
+      : { ...settled(clip), status: 'ready', extraction: outcome },
+  );
 }

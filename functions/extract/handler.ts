@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { S3Event, S3EventRecord } from 'aws-lambda';
 import { discardStray, withAudio } from '../storage/arrival.ts';
-import { clipIdOfKey, storedAudio } from '../storage/audio.ts';
+import { clipIdOfKey, firstAudio, storedAudio } from '../storage/audio.ts';
 import type { Clip, StoredAudio } from '../storage/clip.ts';
 import { changeRecord, getRecord } from '../storage/clip-records.ts';
 import { loggerFor, publishMetrics } from '../telemetry.ts';
@@ -29,17 +29,23 @@ function report(clip: Clip | undefined, milliseconds: number): void {
   });
 }
 
+/** A form can be posted again, and the second event may overtake the first. */
+async function audioToPin(clip: Clip, { key, audio }: Arrival): Promise<StoredAudio | undefined> {
+  if (key !== clip.audioKey) return undefined;
+  return clip.status === 'awaiting_upload' ? firstAudio(key) : audio;
+}
+
 /** Events come twice, late and in any order, so all that happens follows from the stored clip. */
 async function work(clipId: string, arrival?: Arrival): Promise<void> {
   const now = new Date();
   const claimId = randomBytes(8).toString('hex');
   const seen = await getRecord(clipId);
+  const audio = seen && arrival && (await audioToPin(seen, arrival));
   const clip =
     seen &&
-    (await changeRecord(seen, (current) => {
-      const arrived = arrival?.key === current.audioKey && withAudio(current, arrival.audio, now);
-      return claimed(arrived || current, claimId, now);
-    }));
+    (await changeRecord(seen, (current) =>
+      claimed((audio && withAudio(current, audio, now)) ?? current, claimId, now),
+    ));
   if (arrival) await discardStray(clip, arrival.key, arrival.audio);
   if (clip?.claim?.id === claimId) {
     report(await extractClip(clip as ClaimedClip), Date.now() - now.getTime());

@@ -33,6 +33,11 @@ export interface Extraction {
   summariesAreWhole: boolean;
 }
 
+export interface ClipError {
+  code: ErrorCode | 'upload_expired';
+  message: string;
+}
+
 export interface Clip extends ClipDetails {
   id: string;
   /** Callers never see `receiving`, a body that is not yet acknowledged, or `erasing`. */
@@ -49,7 +54,7 @@ export interface Clip extends ClipDetails {
   audioKey: string;
   audio?: StoredAudio;
   extraction?: Extraction;
-  error?: { code: ErrorCode | 'upload_expired'; message: string };
+  error?: ClipError;
   /** When the sweep should look at it, while something is left to do. */
   dueAt?: string;
   /** The extractor that is at work on it, and when that one is taken for dead. */

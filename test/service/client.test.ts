@@ -59,6 +59,17 @@ it.each([
   expect(count).toBe(tries);
 });
 
+it.each(['a?b', '..', ''])(
+  'sends no request for the id %j, which would name another',
+  async (id) => {
+    const paths = watch();
+    await expect(client.deleteSpeaker({ params: { id } })).rejects.toMatchObject({
+      code: 'invalid_request',
+    });
+    expect(paths).toEqual([]);
+  },
+);
+
 it('walks every page of a list', async () => {
   watch();
   const body = { speaker: 'paged' };

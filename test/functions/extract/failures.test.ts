@@ -110,6 +110,15 @@ describe('an event', () => {
     expect(await getRecord(id)).toEqual(ready);
   });
 
+  it('that overtakes an earlier one does not make the later audio count', async () => {
+    const { id, clip, event } = await uploaded();
+    const second = await putAudio(clip.audioKey, speechWav({ pitchHz: 220 }));
+    await extract(createdEvent(clip.audioKey, second));
+    await extract(event);
+    await expectReadyOnce(id);
+    expect(await placesHolding(clip.audioKey)).toEqual(['clips', 'audio']);
+  });
+
   it('that comes after a delete brings nothing back', async () => {
     const { id, clip, event } = await uploaded();
     await eraseClip(clip, now);
