@@ -11,7 +11,7 @@ import {
   readLedger,
 } from '../storage/rating-ledger.ts';
 import { type RatingItem, scanRatingItems } from '../storage/ratings.ts';
-import { groupsOfVoice, keepSharedGroups } from './groups.ts';
+import { groupsOfVoice } from './groups.ts';
 
 const CLIPS_PER_READ = 1000;
 
@@ -103,6 +103,5 @@ export async function collectVoices(
       });
     });
   }
-  keepSharedGroups(voices);
   return { voices, leftOut };
 }
