@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Comparison, Scores, VoiceAnalysis } from '../../shared/models/analysis.ts';
 import { EMOTIONS, TRAITS } from '../../shared/ratings/rating.ts';
 

@@ -12,6 +12,15 @@ import { MAX_WAIT_SECONDS } from './clips.ts';
 import type { Operation } from './routes.ts';
 
 export { DemeanorError, type ErrorCode } from '../../shared/errors.ts';
+export { LIMITS } from '../../shared/limits.ts';
+export {
+  type Answers,
+  EMOTIONS,
+  type Emotion,
+  QUESTIONS,
+  TRAITS,
+  type Trait,
+} from '../../shared/ratings/rating.ts';
 export type { ClientOptions, Input, Output } from './client-calls.ts';
 export { ServiceError } from './client-errors.ts';
 export { postWithProgress, type UploadInput, type UploadOptions } from './client-upload.ts';

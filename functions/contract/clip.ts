@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { analysisOf, modelIdsSchema, voiceSchema } from './analysis.ts';
 import { instantField, integerField, speakerField, textField } from './fields.ts';

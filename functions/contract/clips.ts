@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { modelIdsSchema } from './analysis.ts';
 import { clipSchema, correctionSchema, listedClipSchema, nameField, statusSchema } from './clip.ts';
 import { featuresSchema, tracksSchema } from './features.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { TRAITS } from '../../shared/ratings/rating.ts';
 import { comparisonSchema, modelIdsSchema } from './analysis.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { spanSchema, warningSchema } from './analysis.ts';
 
 export const featuresSchema = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 
 /** Control characters, and halves of surrogate pairs, which UTF-8 cannot hold. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { idParams, pageOf, textField } from './fields.ts';
 import { ROLES, type Routes } from './route.ts';
 

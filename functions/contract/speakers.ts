@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { modelIdsSchema, scoresSchema } from './analysis.ts';
 import { pageOf, pageQuery, periodQuery, scoringQuery, speakerField } from './fields.ts';

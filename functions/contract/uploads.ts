@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { analysisOf, voiceSchema } from './analysis.ts';
 import { nameField, readingFields, statusSchema, uploadSchema } from './clip.ts';
 import { tracksSchema } from './features.ts';

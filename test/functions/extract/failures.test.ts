@@ -238,7 +238,7 @@ describe('storage', () => {
       'has a full disk',
       (m) => target(m) === 'BatchWriteItem' && dynamoError(500, 'InternalServerError'),
     ],
-    ['cannot serve the audio', (m) => m.method === 'GET' && { status: 503, body: '' }],
+    ['cannot serve the audio', (m) => m.headers.range && { status: 503, body: '' }],
   ])('that %s uses up no attempt, and the clip is finished afterwards', async (_, fault) => {
     const { id, event } = await uploaded();
     interfere((message) => fault(message) || undefined);
