@@ -1,6 +1,6 @@
 import type { Frames, Span } from '../acoustics/frames.ts';
 import { mean, median } from '../statistics.ts';
-import { loudnessOf } from './loudness.ts';
+import { loudnessOf, peaksOf } from './loudness.ts';
 import {
   departures,
   SENTENCE_TIMBRES,
@@ -14,11 +14,14 @@ import { project, VOICE_SPACE } from './voice-space.ts';
 
 const CELL_FRAMES = 25;
 const DIP_REACH_FRAMES = 8;
+const DIP_FRAMES = 4;
 const NEIGHBOURS = 3;
 const MOST_BOOST = 1.5;
 
 /** About a syllable of speech: the unit that is given to one voice or another. */
 export interface Cell extends Span {
+  /** How far under the nearby peaks the level is where it begins. */
+  dipDb: number;
   tally: Tally;
   /** How much of it sounds, in sentences. */
   weight: number;
@@ -28,7 +31,8 @@ export interface Cell extends Span {
 
 /** Divides phrases at their dips in level, and places each part in the space of voices. */
 export function cellsOf(frames: Frames, phrases: Span[]): Cell[] {
-  const spans = phrases.flatMap((phrase) => divided(phrase, loudnessOf(frames)));
+  const loudnessDb = loudnessOf(frames);
+  const spans = phrases.flatMap((phrase) => divided(phrase, loudnessDb));
   const tallies = tallySpans(VOICE_SPACE.gates, frames, spans);
   const centre = totalOf(tallies);
   const sentences = timbresIn(centre) / SENTENCE_TIMBRES;
@@ -36,6 +40,9 @@ export function cellsOf(frames: Frames, phrases: Span[]): Cell[] {
   const cells = spans.map(({ start, end }, i) => ({
     start,
     end,
+    dipDb:
+      peaksOf(frames)[start] -
+      mean(loudnessDb.subarray(Math.max(start - DIP_FRAMES, 0), start + DIP_FRAMES + 1)),
     tally: tallies[i],
     weight: timbresIn(tallies[i]) / SENTENCE_TIMBRES,
     print: project(VOICE_SPACE.turns, departures(tallies[i], centre, sentence)),

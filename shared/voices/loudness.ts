@@ -1,10 +1,11 @@
+import { powersToDb, powerToDb } from '../acoustics/decibels.ts';
 import { type Frames, oncePerFrames } from '../acoustics/frames.ts';
-import { BIN_HZ, SPECTRUM_BINS } from '../acoustics/grid.ts';
-import { powerToDb } from '../acoustics/spectrum.ts';
+import { BIN_HZ } from '../acoustics/grid.ts';
+import { bandPower } from '../acoustics/spectrum.ts';
 
 /** Vowels stand furthest above hum and hiss here, and every telephone line and codec passes it. */
 const FIRST_BIN = Math.round(300 / BIN_HZ);
-const LAST_BIN = Math.round(2000 / BIN_HZ);
+const BINS = 2 * Math.ceil(1700 / BIN_HZ / 2);
 const SILENT_POWER = 1e-20;
 /** Slow enough to span a pause, fast enough to follow a change from a near voice to a far one. */
 const FADE_DB_PER_FRAME = 0.06;
@@ -12,14 +13,11 @@ const CLICK_FRAMES = 2;
 
 /** Each frame's level between 300 and 2000 Hz, in dB of full scale. */
 export const loudnessOf = oncePerFrames(({ count, power }: Frames): Float32Array => {
-  const loudnessDb = new Float32Array(count);
+  const powers = new Float32Array(count);
   for (let frame = 0; frame < count; frame++) {
-    const at = frame * SPECTRUM_BINS;
-    let total = SILENT_POWER;
-    for (let bin = FIRST_BIN; bin <= LAST_BIN; bin++) total += power[at + bin];
-    loudnessDb[frame] = powerToDb(total);
+    powers[frame] = bandPower(power, frame, FIRST_BIN, FIRST_BIN + BINS);
   }
-  return loudnessDb;
+  return powersToDb(powers, SILENT_POWER);
 });
 
 /** How loud the sound round each frame gets: peaks, fading with distance. Clicks do not count. */

@@ -1,9 +1,13 @@
 /** A classifier with one hidden layer of rectified units. */
 export interface Network {
   /** Per hidden unit, a weight for each input and then a bias. */
-  hidden: ArrayLike<number>;
+  hidden: Float64Array;
   /** A weight for each hidden unit, and then a bias. */
-  output: ArrayLike<number>;
+  output: Float64Array;
+}
+
+export function networkOf(fitted: { hidden: number[]; output: number[] }): Network {
+  return { hidden: Float64Array.from(fitted.hidden), output: Float64Array.from(fitted.output) };
 }
 
 /** The log odds of the positive class. `activations`, if given, receives the hidden layer. */

@@ -10,7 +10,8 @@ import {
   identityOf,
   POSSIBLY_DISTINCT,
 } from './identity.ts';
-import { union } from './spans.ts';
+import { findOverlaps } from './overlap.ts';
+import { union, without } from './spans.ts';
 import { resegment, splitInTwo } from './turns.ts';
 
 /** A third or fourth person is rarer than a second, and each try is another chance to be wrong. */
@@ -64,17 +65,25 @@ export function separateVoices(
   }
   const members = groups.map((group) => new Set(group.cells));
   const first = Uint8Array.from(cells, (cell) => members.findIndex((own) => own.has(cell)));
-  const labels = groups.length > 2 ? resegment(cells, first, groups.length).labels : first;
+  const labels = groups.length > 1 ? resegment(frames, cells, first, groups.length) : first;
+  const turns = groups.map((_, voice) => cells.filter((_, i) => labels[i] === voice));
+  const overlaps = groups.length > 1 ? findOverlaps(frames, cells, labels) : [];
   const doubtful = groups.length > 1 ? CLEARLY_DISTINCT : POSSIBLY_DISTINCT;
-  return groups.map(({ evidence }, voice) => {
-    const own = cells.filter((_, i) => labels[i] === voice);
-    return {
-      phrases: union(own),
-      overlaps: [],
+  return turns
+    .map((own, voice) => ({
+      phrases: without(union(own), overlaps),
+      overlaps: overlaps.filter((overlap) => nearestTwo(turns, overlap).includes(own)),
       identity: identify(own),
-      mixed: evidence >= doubtful,
-    };
-  });
+      mixed: groups[voice].evidence >= doubtful,
+    }))
+    .filter((speaker) => speaker.phrases.length > 0);
+}
+
+/** The two voices whose own speech lies closest to a span. */
+function nearestTwo(turns: Cell[][], span: Span): Cell[][] {
+  const gap = (own: Cell[]): number =>
+    Math.min(...own.map((cell) => Math.max(cell.start - span.end, span.start - cell.end)));
+  return turns.toSorted((a, b) => gap(a) - gap(b)).slice(0, 2);
 }
 
 const identify = (cells: Cell[]): Identity => identityOf(cells.map((cell) => cell.tally));

@@ -1,4 +1,4 @@
-import type { Frames } from '../acoustics/frames.ts';
+import { type Frames, oncePerFrames } from '../acoustics/frames.ts';
 import { BIN_HZ, SPECTRUM_BINS } from '../acoustics/grid.ts';
 import { CEPSTRA } from '../acoustics/mel.ts';
 import { clamp } from '../statistics.ts';
@@ -13,9 +13,7 @@ import { loudnessOf, peaksOf } from './loudness.ts';
 /** Cues are taken once in this many frames, a tick. */
 export const TICK_FRAMES = 4;
 const CUES = 24;
-/** Each cue is averaged over this many ticks on either side, at two scales. */
-const REACHES = [10, 35];
-export const SPEECH_INPUTS = REACHES.length * (CUES + 1);
+export const INPUTS_PER_REACH = CUES + 1;
 
 const SOUND_UNDER_PEAK_DB = 25;
 const SILENT_DB = -120;
@@ -25,6 +23,8 @@ const BINS = 2 * BAND_BINS;
 const ENVELOPE_BINS = 5;
 const LAG_TICKS = [1, 2, 5];
 const KEPT_TICKS = 8;
+/** More sound than this is no surer. */
+const MOST_TICKS = 100;
 
 export interface SpeechCues {
   ticks: number;
@@ -35,7 +35,7 @@ export interface SpeechCues {
 const amplitude = new Float32Array(BINS + 2 * ENVELOPE_BINS);
 const partials = new Float32Array(KEPT_TICKS * BINS);
 
-export function measureSpeechCues(frames: Frames): SpeechCues {
+export const speechCuesOf = oncePerFrames((frames): SpeechCues => {
   const ticks = Math.floor(frames.count / TICK_FRAMES);
   const loudnessDb = loudnessOf(frames);
   const peakDb = peaksOf(frames);
@@ -60,7 +60,7 @@ export function measureSpeechCues(frames: Frames): SpeechCues {
       totals[at + CUES + 1 + cue] = totals[at + cue] + cues[cue];
   }
   return { ticks, totals };
-}
+});
 
 /** How many of the ticks from `from` up to `to` hold sound. */
 export function soundingTicks({ ticks, totals }: SpeechCues, from: number, to: number): number {
@@ -68,18 +68,24 @@ export function soundingTicks({ ticks, totals }: SpeechCues, from: number, to: n
   return before(to) - before(from);
 }
 
-/** Fills `inputs` with the cues' means round a tick, and how much sound they rest on. */
-export function cuesAround(cues: SpeechCues, tick: number, inputs: Float32Array): void {
+/** Fills `inputs` with the cues' means within each reach of a tick, and the share that sounds. */
+export function cuesAround(
+  cues: SpeechCues,
+  tick: number,
+  reaches: readonly number[],
+  inputs: Float32Array,
+): void {
   const { ticks, totals } = cues;
-  for (let scale = 0; scale < REACHES.length; scale++) {
-    const from = Math.max(tick - REACHES[scale], 0) * (CUES + 1);
-    const to = Math.min(tick + REACHES[scale] + 1, ticks) * (CUES + 1);
+  for (let scale = 0; scale < reaches.length; scale++) {
+    const from = Math.max(tick - reaches[scale], 0) * (CUES + 1);
+    const to = Math.min(tick + reaches[scale] + 1, ticks) * (CUES + 1);
     const sounding = Math.max(totals[to + CUES] - totals[from + CUES], 1);
     const at = scale * (CUES + 1);
     for (let cue = 0; cue < CUES; cue++) {
       inputs[at + cue] = (totals[to + cue] - totals[from + cue]) / sounding;
     }
-    inputs[at + CUES] = sounding / (2 * REACHES[scale] + 1);
+    inputs[at + CUES] =
+      Math.min(sounding, MOST_TICKS) / Math.min(2 * reaches[scale] + 1, MOST_TICKS);
   }
 }
 

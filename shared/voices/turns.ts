@@ -1,10 +1,17 @@
+import type { Frames } from '../acoustics/frames.ts';
 import { type Cell, meansAround } from './cells.ts';
+import { scoreByOwnSound } from './own-sound.ts';
 import { addScaled, dot, normalise } from './vectors.ts';
 import { likeliestPath } from './viterbi.ts';
 
 /** In nats: a change of voice inside a phrase, and one at a pause. */
 const CHANGE_COST = 8;
 const CHANGE_COST_AT_PAUSE = 2;
+const FINE_CHANGE_COST = 6.5;
+/** The deeper a dip in level, the more it is like a pause. */
+const FINE_COST_PER_DB = 0.13;
+/** Frames are far from independent, so each counts for a fraction. */
+const OWN_SOUND_WEIGHT = 0.06;
 /** A cell is judged by models that know neither it nor its neighbours, or no label would move. */
 const LEFT_OUT_CELLS = 3;
 /** A voice's model leans on its speech nearby, so that it follows a change of mood or of line. */
@@ -16,13 +23,6 @@ const GUESS_REACH = 4;
 const DRIFT_REACH = 25;
 const GUESSES_EACH = 2;
 
-export interface Turns {
-  /** The voice of each cell. */
-  labels: Uint8Array;
-  /** The log likelihood, for comparing labellings of the same cells. */
-  fit: number;
-}
-
 /** The best division of cells between two voices that is reached from several first guesses. */
 export function splitInTwo(cells: Cell[]): Uint8Array {
   const drift = meansAround(cells, DRIFT_REACH);
@@ -33,28 +33,55 @@ export function splitInTwo(cells: Cell[]): Uint8Array {
   const overall = meansAround(cells, cells.length)[0];
   for (const print of steady) addScaled(print, overall, -1);
   return [...guessesFrom(steady), ...guessesFrom(alternating)]
-    .map((labels) => resegment(cells, labels, 2))
-    .reduce((best, turns) => (turns.fit > best.fit ? turns : best)).labels;
+    .map((labels) => settle(cells, labels))
+    .reduce((best, turns) => (turns.logLikelihood > best.logLikelihood ? turns : best)).labels;
 }
 
-/** Models each voice from its cells and gives the cells out again, until nothing moves. */
-export function resegment(cells: Cell[], first: Uint8Array, voices: number): Turns {
-  const cost = (i: number): number =>
-    i > 0 && cells[i - 1].end === cells[i].start ? CHANGE_COST : CHANGE_COST_AT_PAUSE;
-  const scores = new Float64Array(cells.length * voices);
-  let labels = first;
-  for (let round = 0; round < MOST_ROUNDS; round++) {
-    for (let voice = 0; voice < voices; voice++) scoreVoice(cells, labels, voice, scores);
-    const next = likeliestPath(scores, voices, cost);
-    if (new Set(next).size < voices || next.every((label, i) => label === labels[i])) break;
-    labels = next;
-  }
-  const fit = labels.reduce(
-    (total, label, i) =>
-      total + scores[i * voices + label] - (i > 0 && label !== labels[i - 1] ? cost(i) : 0),
-    0,
+/**
+ * Places the changes of voice finely, with a second model of each voice and a lower cost for a
+ * change. It runs once: repeated, it would drift from telling people apart to telling moods apart.
+ */
+export function resegment(
+  frames: Frames,
+  cells: Cell[],
+  labels: Uint8Array,
+  voices: number,
+): Uint8Array {
+  const scores = scoreVoices(cells, labels, voices);
+  addScaled(scores, scoreByOwnSound(frames, cells, labels, voices), OWN_SOUND_WEIGHT);
+  const fine = likeliestPath(scores, voices, (i) =>
+    followsPause(cells, i)
+      ? CHANGE_COST_AT_PAUSE
+      : Math.max(FINE_CHANGE_COST - FINE_COST_PER_DB * cells[i].dipDb, CHANGE_COST_AT_PAUSE),
   );
-  return { labels, fit };
+  return new Set(fine).size < voices ? labels : fine;
+}
+
+const followsPause = (cells: Cell[], i: number): boolean => cells[i - 1]?.end !== cells[i].start;
+
+/** Models two voices from their cells and gives the cells out again, until nothing moves. */
+function settle(cells: Cell[], guess: Uint8Array): { labels: Uint8Array; logLikelihood: number } {
+  const cost = (i: number): number => (followsPause(cells, i) ? CHANGE_COST_AT_PAUSE : CHANGE_COST);
+  let labels = guess;
+  for (let round = 1; ; round++) {
+    const scores = scoreVoices(cells, labels, 2);
+    const next = likeliestPath(scores, 2, cost);
+    const hasMoved = new Set(next).size === 2 && next.some((label, i) => label !== labels[i]);
+    if (hasMoved) labels = next;
+    if (hasMoved && round < MOST_ROUNDS) continue;
+    const logLikelihood = labels.reduce(
+      (total, label, i) =>
+        total + scores[2 * i + label] - (i > 0 && label !== labels[i - 1] ? cost(i) : 0),
+      0,
+    );
+    return { labels, logLikelihood };
+  }
+}
+
+function scoreVoices(cells: Cell[], labels: Uint8Array, voices: number): Float64Array {
+  const scores = new Float64Array(cells.length * voices);
+  for (let voice = 0; voice < voices; voice++) scoreVoice(cells, labels, voice, scores);
+  return scores;
 }
 
 /** Each cell's log likelihood under a normal model of the voice, with unit variance. */

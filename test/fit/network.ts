@@ -17,7 +17,7 @@ export function fitNetwork(cases: Case[], units: number, epochs: number) {
   const width = cases[0].inputs.length;
   const columns = Array.from({ length: width }, (_, i) => {
     const values = cases.map(({ inputs }) => inputs[i]);
-    return { centre: mean(values), spread: standardDeviation(values) };
+    return { centre: mean(values), spread: standardDeviation(values) || 1 };
   });
   const scaled = cases.map(({ inputs, positive }) => ({
     inputs: inputs.map((value, i) => (value - columns[i].centre) / columns[i].spread),

@@ -2,15 +2,15 @@
 import { measureFrames } from '../../shared/acoustics/frames.ts';
 import { STEP_SAMPLES } from '../../shared/acoustics/grid.ts';
 import { seededRandom } from '../../shared/random.ts';
-import { findPhrases } from '../../shared/voices/phrases.ts';
+import { SPEECH_REACHES } from '../../shared/voices/speech.ts';
 import {
   cuesAround,
-  measureSpeechCues,
-  SPEECH_INPUTS,
+  INPUTS_PER_REACH,
   soundingTicks,
+  speechCuesOf,
   TICK_FRAMES,
 } from '../../shared/voices/speech-cues.ts';
-import { atLevel, joined, noise, over, pick, RATE_HZ, silence } from '../support/sounds.ts';
+import { atLevel, joined, noise, over, pick, RATE_HZ } from '../support/sounds.ts';
 import { synthesiseSpeech } from '../support/speech.ts';
 import { type Case, fitNetwork } from './network.ts';
 import { otherSound } from './other-sounds.ts';
@@ -22,6 +22,7 @@ import {
   SPEECH_CREDIT,
   saveFitted,
 } from './sources.ts';
+import { talkFrom } from './talk.ts';
 
 const SCENES = 1800;
 const CASE_TICKS = 4;
@@ -42,16 +43,6 @@ function someMusic(seconds: number): Float32Array {
   ).subarray(0, seconds * RATE_HZ);
 }
 
-/** Without the quiet at either end, which is not speech. */
-function trimmed(clip: Float32Array): Float32Array {
-  const frames = measureFrames(clip);
-  const phrases = findPhrases(frames, [{ start: 0, end: frames.count }]);
-  return clip.subarray(
-    (phrases[0]?.start ?? 0) * STEP_SAMPLES,
-    (phrases.at(-1)?.end ?? 0) * STEP_SAMPLES,
-  );
-}
-
 function someTalk(seconds: number): Float32Array {
   if (random() < 0.04) {
     const voice = {
@@ -68,9 +59,7 @@ function someTalk(seconds: number): Float32Array {
     });
   }
   const { clips } = pick(random() < 0.6 ? actors : announcers, random);
-  let talk: Float32Array = silence(0);
-  while (talk.length < seconds * RATE_HZ) talk = joined(talk, trimmed(pick(clips, random).samples));
-  return spedUp(talk, between(0.85, 1.2, random));
+  return talkFrom(clips, seconds, random);
 }
 
 function someSpeech(seconds: number): Float32Array {
@@ -95,7 +84,7 @@ function casesOfScene(): Case[] {
     const pause = noise(pick([0, 0, 0.3, 1.5], random), random).map((sample) => sample / 300);
     return { positive, samples: joined(heard, pause) };
   });
-  const cues = measureSpeechCues(measureFrames(joined(...parts.map((part) => part.samples))));
+  const cues = speechCuesOf(measureFrames(joined(...parts.map((part) => part.samples))));
   const cases: Case[] = [];
   let end = 0;
   let tick = 0;
@@ -103,8 +92,8 @@ function casesOfScene(): Case[] {
     end += samples.length;
     for (; (tick + 1) * TICK_SAMPLES < end; tick += CASE_TICKS) {
       if (soundingTicks(cues, tick, tick + 1) === 0) continue;
-      const inputs = new Float32Array(SPEECH_INPUTS);
-      cuesAround(cues, tick, inputs);
+      const inputs = new Float32Array(SPEECH_REACHES.length * INPUTS_PER_REACH);
+      cuesAround(cues, tick, SPEECH_REACHES, inputs);
       cases.push({ inputs, positive });
     }
   }

@@ -15,6 +15,7 @@ import {
 } from '../../shared/voices/tally.ts';
 import { forEachTimbre, TIMBRE_SIZE } from '../../shared/voices/timbre.ts';
 import { levelOf } from '../support/sounds.ts';
+import { synthesiseSpeech } from '../support/speech.ts';
 import { covarianceWithin, fitClasses, fitDirections, meanOf } from './discriminants.ts';
 import { coloured, spedUp, telephoned } from './rooms.ts';
 import { type Clip, fittingSpeakers, SPEECH_CREDIT, saveFitted } from './sources.ts';
@@ -87,7 +88,18 @@ function byMood(sentences: Sentence[]): Sentence[][] {
   return [...moods].map((mood) => sentences.filter((sentence) => sentence.mood === mood));
 }
 
-const people = (await fittingSpeakers()).flatMap(({ clips }) => disguises(clips));
+/** Babble holds its vowels far more purely than people do, and shows which way a vowel moves a print. */
+function babbler(pitchHz: number): Sentence[] {
+  return Array.from({ length: 60 }, (_, i) =>
+    sentencesOf(synthesiseSpeech({ seconds: 2, pitchHz, seed: random() * 1e9 }), String(i % 6)),
+  ).flat();
+}
+
+const speakers = await fittingSpeakers();
+const people = [
+  ...speakers.flatMap(({ clips }) => disguises(clips)),
+  ...[90, 105, 120, 140, 170, 200, 230, 260].map(babbler),
+];
 const someTimbres = shuffled(
   shuffled(people.flat(), random).slice(0, 1500).flatMap(timbresOf),
   random,
@@ -114,7 +126,7 @@ const moods = covarianceWithin(people.map((own) => byMood(own).map(departuresOf)
 const splits = covarianceWithin(
   people.flatMap(falseSplits).map((halves) => halves.map(departuresOf)),
 );
-saveFitted('voices', `Fitted on ${SPEECH_CREDIT}.`, {
+saveFitted('voices', `Fitted on ${SPEECH_CREDIT}, and synthetic speech.`, {
   gates,
   centre,
   turns: fitDirections(means, covarianceWithin(sentenceBySentence), prior, 0.2, DIRECTIONS),

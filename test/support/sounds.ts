@@ -1,14 +1,18 @@
 import { type Random, randomNormal } from '../../shared/random.ts';
+import { joinSamples } from './decode.ts';
 
 /** Sounds at 8 kHz that are not speech, and ways to put sounds together. */
 
 export const RATE_HZ = 8000;
 
 export function sound(seconds: number, at: (time: number) => number): Float32Array {
-  return new Float32Array(Math.round(seconds * RATE_HZ)).map((_, i) => at(i / RATE_HZ));
+  const samples = silence(seconds);
+  for (let i = 0; i < samples.length; i++) samples[i] = at(i / RATE_HZ);
+  return samples;
 }
 
-export const silence = (seconds: number): Float32Array => sound(seconds, () => 0);
+export const silence = (seconds: number): Float32Array =>
+  new Float32Array(Math.round(seconds * RATE_HZ));
 
 export function tones(seconds: number, ...hz: number[]): Float32Array {
   return sound(seconds, (time) =>
@@ -57,19 +61,13 @@ export function repeated(samples: Float32Array, seconds: number): Float32Array {
   return silence(seconds).map((_, i) => samples[i % samples.length]);
 }
 
-export function joined(...parts: Float32Array[]): Float32Array {
-  const whole = new Float32Array(parts.reduce((total, part) => total + part.length, 0));
-  let at = 0;
-  for (const part of parts) {
-    whole.set(part, at);
-    at += part.length;
-  }
-  return whole;
-}
+export const joined = (...parts: Float32Array[]): Float32Array => joinSamples(parts);
 
 export function amplified(samples: Float32Array, db: number): Float32Array {
   const gain = 10 ** (db / 20);
-  return samples.map((sample) => sample * gain);
+  const result = samples.slice();
+  for (let i = 0; i < result.length; i++) result[i] *= gain;
+  return result;
 }
 
 export function levelOf(samples: Float32Array): number {
@@ -83,7 +81,9 @@ export const atLevel = (samples: Float32Array, db: number): Float32Array =>
 
 /** The sum, as long as the first. */
 export function mixed(first: Float32Array, second: Float32Array): Float32Array {
-  return first.map((sample, i) => sample + (i < second.length ? second[i] : 0));
+  const sum = first.slice();
+  for (let i = 0; i < Math.min(sum.length, second.length); i++) sum[i] += second[i];
+  return sum;
 }
 
 /** `samples` with another sound behind it, `db` down. */
