@@ -44,7 +44,7 @@ export interface StyleBasis {
   syllables: Syllable[];
 }
 
-/** Measures from the first sound to the last, so that the silence round them plays no part. */
+/** Measures from the first sound to the last, so that the margins round them hardly count. */
 export function styleBasis(whole: Frames): StyleBasis {
   const { bandPower, power } = telephoneBands(whole);
   const roughMean = mean(power);

@@ -1,6 +1,9 @@
 import { seededRandom } from '../random.ts';
 import { ascending, quantile } from '../statistics.ts';
 
+/** Beyond this, intervals are so narrow that fewer resamples place their ends as well. */
+const MANY_CLIPS = 1500;
+
 export interface BootstrapOptions {
   seed: number;
   resamples?: number;
@@ -16,7 +19,7 @@ export interface BootstrapOptions {
 export function speakerIntervals(
   speakers: readonly string[],
   statistics: (weights: Float64Array) => number[],
-  { seed, resamples = 400, level = 0.95 }: BootstrapOptions,
+  { seed, resamples = speakers.length > MANY_CLIPS ? 100 : 400, level = 0.95 }: BootstrapOptions,
 ): [number, number][] {
   const indexOf = new Map([...new Set(speakers)].sort().map((name, index) => [name, index]));
   const speakerOf = Int32Array.from(speakers, (name) => indexOf.get(name) as number);

@@ -24,19 +24,19 @@ export function hear(part: TraitsPart, windows: readonly Piece[]): Hearing {
   const seconds = speechIn(windows);
   const strangeness: Strangeness = { degree: 0 };
   let worst = 0;
-  let familiarity = 0;
-  for (const window of windows) {
+  // A strange window counts for less, so that the whole scores as the mean of its windows does.
+  const weighed = windows.map((window) => {
     const { degree, cause } = strangenessOf(part, window);
-    const share = window.speechSeconds / seconds;
-    strangeness.degree += share * degree;
-    familiarity += share * (LEAST_FAMILIARITY + (1 - LEAST_FAMILIARITY) / (1 + degree ** 2));
+    strangeness.degree += (degree * window.speechSeconds) / seconds;
     if (degree > worst) [worst, strangeness.cause] = [degree, cause];
-  }
+    const familiarity = LEAST_FAMILIARITY + (1 - LEAST_FAMILIARITY) / (1 + degree ** 2);
+    return { ...window, speechSeconds: familiarity * window.speechSeconds };
+  });
   const reliable = (speech: number): number => speech / (speech + HALF_RELIABLE_SECONDS);
   const enough = Math.min(1, reliable(seconds) / reliable(part.familiar.speechSeconds));
-  const scores = pooledScores(windows, part.group, part.scaling);
+  const scores = pooledScores(weighed, part.group, part.scaling);
   const leverage = leverageOf(part.precision, scores);
-  return { scores, leverage, trust: enough * familiarity, strangeness };
+  return { scores, leverage, trust: (enough * speechIn(weighed)) / seconds, strangeness };
 }
 
 /**

@@ -2,11 +2,14 @@ import { solve } from '../../learning/cholesky.ts';
 import { dot } from '../../learning/matrix.ts';
 import { gatherMoments, penalisedFactor } from '../../learning/ridge.ts';
 
-/** A line that may go into a trait's own, with a normal prior on its weight. */
-export interface Ingredient {
-  coefficients: ArrayLike<number>;
+export interface Predictor {
+  coefficients: Float64Array;
   /** Its prediction for each case, made without that case's speaker. */
   heldOut: Float64Array;
+}
+
+/** A line that may go into a trait's own, with a normal prior on its weight. */
+interface Ingredient extends Predictor {
   expected: number;
   spread: number;
 }
@@ -36,7 +39,7 @@ export function blend(
   );
   weights[0] = Math.max(LEAST_OWN_WEIGHT, weights[0]);
   return {
-    coefficients: new Float64Array(ingredients[0].coefficients.length).map((_, feature) =>
+    coefficients: ingredients[0].coefficients.map((_, feature) =>
       ingredients.reduce((total, part, k) => total + weights[k] * part.coefficients[feature], 0),
     ),
     errors: observed.map((score, i) => score - dot(weights, rows[i])),

@@ -35,7 +35,7 @@ export function cuesOf(group: string): Cue[] {
 }
 
 /** How far a trait moves when all of a cue's features rise by one standard deviation. */
-export function cueWeight({ members }: Cue, coefficients: readonly number[]): number {
+function cueWeight({ members }: Cue, coefficients: readonly number[]): number {
   return members.reduce((total, { index, sign }) => total + sign * coefficients[index], 0);
 }
 

@@ -35,17 +35,18 @@ export interface Strangeness {
 }
 
 /** Standard scores with far more room than a prediction gives them. */
-export function openScores(window: Piece, group: string, scaling: Scaling): Float64Array {
+function openScores(window: Piece, group: string, scaling: Scaling): Float64Array {
   return standardise(scaling, window.values[group], SCORE_LIMIT);
 }
 
-/** `leverages` are those of the windows while their speakers were held out. */
+/** `heldOutPrecision` has, for each window, that of a fit without its speaker. */
 export function fitFamiliar(
   windows: readonly Piece[],
-  leverages: ArrayLike<number>,
+  heldOutPrecision: readonly Float64Array[],
   { group, scaling }: Pick<TraitsPart, 'group' | 'scaling'>,
 ): Familiar {
   const scores = windows.map((window) => openScores(window, group, scaling));
+  const leverages = scores.map((row, i) => leverageOf(heldOutPrecision[i], row));
   // A few voices do not show the whole of their range.
   const leastReach = 2 + 3 / Math.sqrt(windows.length);
   const ranges = featuresOf(group).flatMap(({ name }, feature) => {

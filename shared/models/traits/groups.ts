@@ -33,9 +33,9 @@ export interface GapRow {
   interval: [number, number] | null;
 }
 
-interface Group {
+interface Group<Item = Trial> {
   value: string;
-  trials: Trial[];
+  trials: Item[];
   speakers: number;
 }
 
@@ -54,8 +54,12 @@ export function figuresByGroup(
   };
 }
 
-function groupsOf(trials: Trial[], column: string): Group[] {
-  const byValue = new Map<string, Trial[]>();
+/** A column's largest groups that are big enough to report, largest first. */
+export function groupsOf<Item extends Pick<Trial, 'speaker' | 'groups'>>(
+  trials: Item[],
+  column: string,
+): Group<Item>[] {
+  const byValue = new Map<string, Item[]>();
   for (const trial of trials) {
     const value = Object.hasOwn(trial.groups, column) ? trial.groups[column] : '';
     if (!byValue.has(value)) byValue.set(value, []);

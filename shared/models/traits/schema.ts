@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupsNamed } from '../../features/catalogue.ts';
 import { TRAITS } from '../../ratings/rating.ts';
 import { isOutdated } from '../model.ts';

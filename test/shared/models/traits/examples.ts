@@ -1,0 +1,57 @@
+import { FEATURE_VERSIONS } from '../../../../shared/features/catalogue.ts';
+import type { Example } from '../../../../shared/models/learner.ts';
+import { featuresOf } from '../../../../shared/models/traits/cues.ts';
+import { traitsLearner } from '../../../../shared/models/traits/learner.ts';
+import { crossValidate } from '../../../../shared/models/validation.ts';
+import { randomNormal, seededRandom } from '../../../../shared/random.ts';
+import { TRAITS } from '../../../../shared/ratings/rating.ts';
+
+export const DEFAULT = { recipe: 'default', seed: 1, folds: 5 } as const;
+
+/** Feature j follows the speaker's hidden factor j mod 5, and so does trait j. Openness is noise. */
+export function madeUpExamples({
+  speakers = 100,
+  clips = 2,
+  seed = 1,
+  traits = TRAITS,
+  noise = 0.4,
+} = {}): Example[] {
+  const random = seededRandom(seed);
+  const draw = () => randomNormal(random);
+  return Array.from({ length: speakers }, (_, speaker) => {
+    const factors = TRAITS.map(draw);
+    const sex = factors[0] > 0 ? 'female' : 'male';
+    const values = (group: string) =>
+      Float32Array.from(featuresOf(group), (_, j) => factors[j % 5] + 1.5 * draw());
+    const score = (trait) =>
+      trait === 'openness' ? draw() : factors[TRAITS.indexOf(trait)] + noise * draw();
+    return Array.from({ length: clips }, (_, clip) => ({
+      clip: `${seed}-${speaker}-${clip}`,
+      voice: 0,
+      speaker: `${seed}-${speaker}`,
+      groups: { sex, name: `name-${speaker}` },
+      ratings: [Object.fromEntries(traits.map((trait) => [trait, score(trait)]))],
+      summary: summaryOf([{ style: values('style'), personality: values('personality') }]),
+    }));
+  }).flat();
+}
+
+export function summaryOf(values: Record<string, Float32Array>[], secondsEach = 10) {
+  return {
+    speechSeconds: values.length * secondsEach,
+    versions: FEATURE_VERSIONS,
+    windows: values.map((own) => ({
+      start: 0,
+      end: secondsEach,
+      speechSeconds: secondsEach,
+      values: own,
+    })),
+    utterances: [],
+  };
+}
+
+export function trained(examples: Example[], given = {}) {
+  const options = { ...DEFAULT, ...given };
+  const { folds, report } = crossValidate('traits', examples, options);
+  return { folds, report, model: traitsLearner.trainFinal(examples, folds, options) };
+}
