@@ -5,10 +5,9 @@ import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations
 import { HttpMethods } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
 import { ROUTES } from '../functions/contract/routes.ts';
-import { BUCKETS } from '../functions/storage/tables.ts';
 import type { Alarms } from './alarms.ts';
+import { grantClips } from './clip-grants.ts';
 import { CORS } from './cors.ts';
-import { grantClips } from './extraction.ts';
 import { createLogGroup, ONE_CORE_MB, ServiceFunction } from './function.ts';
 import type { Storage } from './storage.ts';
 
@@ -48,9 +47,10 @@ export class Api extends Construct {
       // The gateway gives up after 30.
       timeout: Duration.seconds(29),
     });
-    grantClips(storage, this.handler);
+    grantClips(storage, this.handler, ['GetObjectVersion', 'PutObject']);
+    storage.grantTable(this.handler, 'clips', ['Query']);
+    storage.grantTable(this.handler, 'features', ['BatchGetItem']);
     storage.grantTable(this.handler, 'keys', ['GetItem', 'PutItem', 'Scan']);
-    storage.grantObjects(this.handler, 'audio', `${BUCKETS.audio.prefix}*`, ['PutObject']);
 
     this.httpApi = new gateway.HttpApi(this, 'Gateway', {
       apiName: 'Demeanor',

@@ -5,6 +5,7 @@ import { ScheduleExpression } from 'aws-cdk-lib/aws-scheduler';
 import { Construct } from 'constructs';
 import { BUCKETS, FUNCTIONS } from '../functions/storage/tables.ts';
 import type { Alarms } from './alarms.ts';
+import { grantClips } from './clip-grants.ts';
 import { ONE_CORE_MB, ServiceFunction } from './function.ts';
 import { schedule } from './schedule.ts';
 import type { Storage } from './storage.ts';
@@ -40,7 +41,9 @@ export class Extraction extends Construct {
     const expression = ScheduleExpression.rate(Duration.minutes(1));
     schedule(this, 'Sweep', { expression, target: this.sweep, alarms });
 
-    for (const lambda of [this.extractor, this.sweep]) grantClips(storage, lambda);
+    grantClips(storage, this.extractor, ['GetObjectVersion']);
+    grantClips(storage, this.sweep, []);
+    storage.grantTable(this.sweep, 'clips', ['Query']);
   }
 
   grantExtract(caller: ServiceFunction): void {
@@ -67,35 +70,4 @@ export class Extraction extends Construct {
       });
     }
   }
-}
-
-/** Reading, changing and erasing clips, with their features, audio and speakers' lists. */
-export function grantClips(storage: Storage, lambda: ServiceFunction): void {
-  storage.grantTable(lambda, 'clips', [
-    'GetItem',
-    'BatchGetItem',
-    'Query',
-    'PutItem',
-    'DeleteItem',
-  ]);
-  storage.grantTable(lambda, 'features', [
-    'GetItem',
-    'BatchGetItem',
-    'Query',
-    'PutItem',
-    'DeleteItem',
-    'BatchWriteItem',
-  ]);
-  storage.grantTable(lambda, 'speakers', [
-    'GetItem',
-    'BatchGetItem',
-    'Query',
-    'PutItem',
-    'DeleteItem',
-    'BatchWriteItem',
-  ]);
-  storage.grantObjects(lambda, 'audio', `${BUCKETS.audio.prefix}*`, [
-    'GetObjectVersion',
-    'DeleteObjectVersion',
-  ]);
 }

@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { ClassicLevel } from 'classic-level';
 
 export type Change = { type: 'put'; key: string; value: unknown } | { type: 'del'; key: string };
@@ -34,6 +35,7 @@ export class Journal {
   }
 
   static async open(path: string): Promise<Journal> {
+    await mkdir(path, { recursive: true, mode: 0o700 });
     const journal = new Journal(path);
     await journal.#level.open();
     return journal;

@@ -64,7 +64,6 @@ async function start(
   undo.push(() => journal.purge().finally(() => journal.close()));
 
   const server = await listen(options.port);
-  undo.push(() => server.close().closeAllConnections());
   const { port } = server.address() as AddressInfo;
   const url = `http://127.0.0.1:${port}`;
 
@@ -82,7 +81,10 @@ async function start(
   }));
   const stack = { ...options.stack, functions };
   const cloud = new Cloud({ stack, dataDir, bundleDir, secret, journal, log });
-  undo.push(() => cloud.stop());
+  undo.push(() => {
+    server.close().closeAllConnections();
+    return cloud.stop();
+  });
   const origins = [url, `http://localhost:${port}`, ...allowedOrigins];
   const frontDoor = createFrontDoor(stack.routes, cloud, origins, log);
   const recovered = cloud.recover();

@@ -1,0 +1,18 @@
+import type { IGrantable } from 'aws-cdk-lib/aws-iam';
+import { BUCKETS } from '../functions/storage/tables.ts';
+import type { ObjectAction, Storage } from './storage.ts';
+
+/**
+ * Changing and erasing clips, with their features, audio and speakers' lists. Whichever function
+ * meets an unfinished erasure finishes it, so they all need this; `audio` is what one needs more.
+ */
+export function grantClips(storage: Storage, grantee: IGrantable, audio: ObjectAction[]): void {
+  const items = ['GetItem', 'PutItem', 'DeleteItem'] as const;
+  storage.grantTable(grantee, 'clips', [...items, 'BatchGetItem']);
+  storage.grantTable(grantee, 'features', ['Query', 'BatchWriteItem']);
+  storage.grantTable(grantee, 'speakers', [...items, 'Query', 'BatchWriteItem']);
+  storage.grantObjects(grantee, 'audio', `${BUCKETS.audio.prefix}*`, [
+    'DeleteObjectVersion',
+    ...audio,
+  ]);
+}
