@@ -5,7 +5,8 @@ export const MOST_ATTEMPTS = 6;
 
 const LAMBDA_SECONDS = 15 * 60;
 const BASE_SECONDS = 30;
-const SECONDS_PER_MEGABYTE = 15;
+/** At the lowest bit rates a megabyte holds half an hour. */
+const SECONDS_PER_MEGABYTE = 30;
 
 export function needsExtraction(clip: Clip): boolean {
   return clip.dueAt !== undefined && (clip.status === 'processing' || clip.status === 'ready');
