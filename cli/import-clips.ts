@@ -2,135 +2,113 @@ import { createHash } from 'node:crypto';
 import { createReadStream, openAsBlob } from 'node:fs';
 import { pipeline } from 'node:stream/promises';
 import pMap from 'p-map';
-import type { Client } from '../functions/contract/client.ts';
-import type { Correction, ListedClip } from '../functions/contract/clip.ts';
+import type { Client, ListedClip } from '../functions/contract/client.ts';
 import { digestOf } from '../functions/storage/digest.ts';
-import { voiceMetadataKey } from '../functions/training/groups.ts';
 import type { CorpusClip } from '../shared/corpus/read.ts';
-import { DemeanorError, type ErrorCode } from '../shared/errors.ts';
+import { ERROR_STATUS, type ErrorCode } from '../shared/errors.ts';
 import { describeFailure, type Failure } from './failure.ts';
+import { correctionOf, detailsOf } from './import-details.ts';
 import { clearProgress, showProgress } from './progress.ts';
 
 const CLIPS_AT_ONCE = 8;
-/** Errors that are one file's. Any other, such as a wrong key, would meet every file. */
-const FILE_ERRORS: ErrorCode[] = [
-  'unsupported_format',
-  'corrupt_audio',
-  'no_speech',
-  'too_short',
-  'too_long',
-  'too_large',
-  'invalid_request',
-  'conflict',
-  'not_found',
-];
+/** Clips are analysed about in order, so waiting on a few of them follows the work on all. */
+const CLIPS_PER_WAIT = 20;
+/** These are about one file. Any other status, as for a wrong key, would meet every file. */
+const FILE_STATUSES: number[] = [400, 404, 409, 413, 415, 422];
 
 export interface StoredClip {
   id: string;
   isNew: boolean;
 }
 
-/** Leaves each recording ready in the service, or gives its failure. Clips are keyed by name. */
-export async function importClips(
-  client: Client,
-  rows: CorpusClip[],
-): Promise<{ stored: Map<string, StoredClip>; failures: { clip: string; error: Failure }[] }> {
+export interface ImportedClips {
+  /** The recordings that are ready, by name. */
+  stored: Map<string, StoredClip>;
+  failures: { clip: string; error: Failure }[];
+}
+
+/** Uploads what the service lacks, and leaves each recording ready and as clips.csv describes it. */
+export async function importClips(client: Client, rows: CorpusClip[]): Promise<ImportedClips> {
   const recordings = new Map<string, CorpusClip[]>(rows.map(({ clip }) => [clip, []]));
   for (const row of rows) recordings.get(row.clip)?.push(row);
-  const present = new Map<string, ListedClip>();
-  for await (const clip of client.items('listClips', { query: { limit: 1000 } })) {
-    const key = `${clip.audio?.md5}:${clip.name}`;
-    const isBetter = clip.status !== 'failed' || !present.has(key);
-    if (recordings.has(clip.name ?? '') && isBetter) present.set(key, clip);
-  }
-
-  const stored = new Map<string, StoredClip>();
-  const failures: { clip: string; error: Failure }[] = [];
-  const importOne = async ([clip, voices]: [string, CorpusClip[]]): Promise<void> => {
-    try {
-      stored.set(clip, await importRecording(client, voices, present));
-    } catch (error) {
-      const failure = describeFailure(error);
-      if (!(error instanceof ClipFailure || FILE_ERRORS.includes(failure.code))) throw error;
-      failures.push({ clip, error: failure });
-    }
-    showProgress('Importing', stored.size + failures.length, recordings.size);
+  const { stored, failures }: ImportedClips = { stored: new Map(), failures: [] };
+  const fail = (clip: string, error: Failure): void => {
+    stored.delete(clip);
+    failures.push({ clip, error });
   };
-  await pMap(recordings, importOne, { concurrency: CLIPS_AT_ONCE }).finally(clearProgress);
+  const forEachRecording = (work: (name: string, voices: CorpusClip[]) => Promise<void>) =>
+    pMap(
+      recordings,
+      ([name, voices]) =>
+        work(name, voices).catch((error: unknown) => {
+          const failure = describeFailure(error);
+          if (!FILE_STATUSES.includes(ERROR_STATUS[failure.code])) throw error;
+          fail(name, failure);
+        }),
+      { concurrency: CLIPS_AT_ONCE },
+    ).finally(clearProgress);
+
+  const began = new Date().toISOString();
+  const known = await listNamed(client, recordings);
+  const byContent = new Map<string, ListedClip>();
+  for (const clip of known.values()) {
+    const key = `${clip.audio?.md5}:${clip.name}`;
+    if (clip.status !== 'failed' || !byContent.has(key)) byContent.set(key, clip);
+  }
+  await forEachRecording(async (name, voices) => {
+    stored.set(name, await findOrUpload(client, voices, byContent));
+    showProgress('Uploading', stored.size + failures.length, recordings.size);
+  });
+
+  await awaitAnalysis(client, [...stored.values()]);
+  for (const [id, clip] of await listNamed(client, recordings, began)) known.set(id, clip);
+  await forEachRecording(async (name, voices) => {
+    const id = stored.get(name)?.id;
+    if (!id) return;
+    const listed = known.get(id);
+    const clip = listed?.status === 'ready' ? listed : await client.waitForClip(id);
+    if (clip.error) return fail(name, { ...clip.error, code: clip.error.code as ErrorCode });
+    const correction = correctionOf(clip, voices);
+    if (correction) await client.correctClip({ params: { id }, body: correction });
+  });
   return { stored, failures: failures.sort((a, b) => (a.clip < b.clip ? -1 : 1)) };
 }
 
-/** The service took the upload and could not analyse it. */
-class ClipFailure extends DemeanorError {}
+/** The service's clips that have one of these names, by id. */
+async function listNamed(
+  client: Client,
+  names: Map<string, unknown>,
+  from?: string,
+): Promise<Map<string, ListedClip>> {
+  const clips = new Map<string, ListedClip>();
+  for await (const clip of client.items('listClips', { query: { limit: 1000, from } })) {
+    if (names.has(clip.name ?? '')) clips.set(clip.id, clip);
+  }
+  return clips;
+}
 
-async function importRecording(
+async function findOrUpload(
   client: Client,
   rows: CorpusClip[],
-  present: Map<string, ListedClip>,
+  byContent: Map<string, ListedClip>,
 ): Promise<StoredClip> {
   const [{ clip: name, path }] = rows;
   const hash = createHash('md5');
   await pipeline(createReadStream(path), hash);
   const md5 = hash.digest('hex');
-
-  const found = present.get(`${md5}:${name}`);
-  const details = {
-    name,
-    metadata: metadataOf(rows),
-    ...speakersOf(rows),
-    voices: rows.length > 1 ? rows.length : undefined,
-  };
+  const found = byContent.get(`${md5}:${name}`);
   // A failure that was the service's own is worth another upload, under another key.
-  const isNew = !found || found.error?.code === 'internal_error';
-  const { id } = isNew
-    ? await client.upload(await openAsBlob(path), details, {
-        idempotencyKey: digestOf([details, md5, found?.id]),
-      })
-    : found;
-  const clip = !isNew && found.status === 'ready' ? found : await client.waitForClip(id);
-  if (clip.error) throw new ClipFailure(clip.error.code as ErrorCode, clip.error.message);
-
-  const correction = correctionOf(clip, rows);
-  if (correction) await client.correctClip({ params: { id }, body: correction });
-  return { id, isNew };
+  if (found && found.error?.code !== 'internal_error') return { id: found.id, isNew: false };
+  const details = detailsOf(rows);
+  const idempotencyKey = digestOf([details, md5, found?.id]);
+  const { id } = await client.upload(await openAsBlob(path), details, { idempotencyKey });
+  return { id, isNew: true };
 }
 
-function metadataOf(rows: CorpusClip[]): Record<string, string> {
-  const entries = rows.flatMap(({ voice, groups }) =>
-    Object.entries(groups).map(([column, value]) => [
-      voice === undefined ? column : voiceMetadataKey(column, voice),
-      value,
-    ]),
-  );
-  return Object.fromEntries(entries);
-}
-
-/** `numberOf` gives the number under which the service knows a voice's speaker. */
-function speakersOf(
-  rows: CorpusClip[],
-  numberOf = (voice: number): number => voice,
-): { speaker?: string; speakers?: Record<string, string> } {
-  const named = rows.filter(({ speaker }) => speaker);
-  if (rows.length === 1 && rows[0].voice === undefined) return { speaker: named[0]?.speaker };
-  const entries = named.map(({ voice = 0, speaker }) => [numberOf(voice), speaker]);
-  return { speakers: Object.fromEntries(entries) };
-}
-
-/** What makes an analysed clip agree with clips.csv, if it does not. Throws if nothing can. */
-function correctionOf(clip: ListedClip, rows: CorpusClip[]): Correction | undefined {
-  const heard = clip.analysis?.voices ?? [];
-  if (rows.some(({ voice }) => (voice === undefined ? heard.length > 1 : voice >= heard.length))) {
-    throw new ClipFailure(
-      'invalid_request',
-      `${heard.length} voices are heard; clips.csv needs a row for each, numbered from 0.`,
-    );
+async function awaitAnalysis(client: Client, clips: StoredClip[]): Promise<void> {
+  const ids = clips.flatMap(({ id, isNew }) => (isNew ? id : []));
+  for (let done = (ids.length - 1) % CLIPS_PER_WAIT; ids[done]; done += CLIPS_PER_WAIT) {
+    await client.waitForClip(ids[done]);
+    showProgress('Analysing', done + 1, ids.length);
   }
-  const metadata = metadataOf(rows);
-  const agrees =
-    rows.every(({ voice = 0, speaker }) => !speaker || heard[voice].speaker === speaker) &&
-    Object.entries(metadata).every(([key, value]) => clip.metadata[key] === value);
-  if (agrees) return undefined;
-  const byChannel = new Set(heard.map(({ channel }) => channel)).size === heard.length;
-  const speakers = speakersOf(rows, (voice) => (byChannel ? heard[voice].channel : voice));
-  return { ...(speakers.speakers && { speaker: null }), ...speakers, metadata };
 }

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DemeanorError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { RatingRow } from '../../shared/ratings/rating.ts';

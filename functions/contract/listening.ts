@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { integerField } from './fields.ts';
 import type { Routes } from './route.ts';
 

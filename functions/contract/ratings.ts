@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { EMOTIONS, QUESTIONS, TRAITS } from '../../shared/ratings/rating.ts';
 import { cursorField, idField, integerField, pageOf, pageQuery, textField } from './fields.ts';

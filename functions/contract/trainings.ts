@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { idParams, integerField, pageOf, pageQuery } from './fields.ts';
 import { kindField, recipeField } from './models.ts';
 import type { Routes } from './route.ts';

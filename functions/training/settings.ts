@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { RECIPES, type Recipe } from '../../shared/models/learner.ts';
 
 /** A deployment's choices for every run. */
