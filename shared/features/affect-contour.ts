@@ -1,5 +1,5 @@
 import { weightedMean } from '../statistics.ts';
-import { changes, weightedCovariance } from './style-basis.ts';
+import { changes } from './style-basis.ts';
 
 /** A value for each frame of an utterance, and how far that frame counts: 0 where it has none. */
 export interface Contour {
@@ -7,47 +7,8 @@ export interface Contour {
   weights: Float64Array;
 }
 
-const STEPS = 200;
-const histogram = new Float64Array(STEPS);
-
 export function centreOf({ values, weights }: Contour): number {
   return weightedMean(values, weights);
-}
-
-export function spreadOf({ values, weights }: Contour): number {
-  return Math.sqrt(Math.max(0, weightedCovariance(values, values, weights)));
-}
-
-/** The correlation of a contour with a track that has a value wherever the contour has. */
-export function linkOf(contour: Contour, track: Float64Array): number {
-  const { values, weights } = contour;
-  const spreads = spreadOf(contour) * spreadOf({ values: track, weights });
-  return spreads > 1e-6 ? weightedCovariance(values, track, weights) / spreads : Number.NaN;
-}
-
-/** The values under which these rising shares of the weight lie, read from a fine histogram. */
-export function percentilesOf({ values, weights }: Contour, shares: readonly number[]): number[] {
-  let lowest = Number.POSITIVE_INFINITY;
-  let highest = Number.NEGATIVE_INFINITY;
-  let total = 0;
-  for (let i = 0; i < values.length; i++) {
-    if (!(weights[i] > 0)) continue;
-    if (values[i] < lowest) lowest = values[i];
-    if (values[i] > highest) highest = values[i];
-    total += weights[i];
-  }
-  if (total === 0) return shares.map(() => Number.NaN);
-  const width = (highest - lowest + 1e-6) / STEPS;
-  histogram.fill(0);
-  for (let i = 0; i < values.length; i++) {
-    if (weights[i] > 0) histogram[Math.floor((values[i] - lowest) / width)] += weights[i] / total;
-  }
-  let step = 0;
-  let under = 0;
-  return shares.map((share) => {
-    while (under + histogram[step] < share) under += histogram[step++];
-    return lowest + width * (step + (share - under) / histogram[step]);
-  });
 }
 
 /**
@@ -88,21 +49,17 @@ export function movesOf(contour: Contour, lag: number, limit = Number.POSITIVE_I
   return { values, weights };
 }
 
-/** The mean upward and downward parts of some moves, and the share of them that go up. */
-export function riseAndFall({ values, weights }: Contour) {
-  let rise = 0;
+/** The mean upward part of some moves and their mean downward part. */
+export function riseAndFall({ values, weights }: Contour): { rise: number; fall: number } {
+  let size = 0;
   let net = 0;
-  let rising = 0;
   let weight = 0;
   for (let i = 0; i < values.length; i++) {
-    const up = weights[i] * Number(values[i] > 0);
-    rise += up * values[i];
-    rising += up;
+    size += weights[i] * Math.abs(values[i]);
     net += weights[i] * values[i];
     weight += weights[i];
   }
-  const fall = Math.max(0, rise - net);
-  return { rise: rise / weight, fall: fall / weight, risingShare: rising / weight };
+  return { rise: (size + net) / 2 / weight, fall: (size - net) / 2 / weight };
 }
 
 /** The mean size of some moves. */

@@ -1,24 +1,56 @@
-import { type AffectBasis, shapeWords } from './affect-basis.ts';
-import { movesOf, riseAndFall, shapeOf } from './affect-contour.ts';
+import { mean, standardDeviation } from '../statistics.ts';
+import { type AffectBasis, shapeFeatures } from './affect-basis.ts';
+import { centreOf, shapeOf } from './affect-contour.ts';
 import type { FeatureDeclaration } from './group.ts';
 
-export function forceOf({ envelope }: AffectBasis) {
+/** Each way from a frame: 0.65 s in all, which smooths the syllables away and leaves the words. */
+const SWELL_FRAMES = 32;
+
+export function forceOf({ count, levelDb }: AffectBasis) {
+  const places = new Float64Array(count);
+  const powers = new Float64Array(count);
+  const running = new Float64Array(count + 1);
+  for (let frame = 0; frame < count; frame++) {
+    const amplitude = Math.exp((Math.LN10 / 20) * levelDb[frame]);
+    places[frame] = (frame + 0.5) / count;
+    powers[frame] = amplitude * amplitude;
+    running[frame + 1] = running[frame] + amplitude;
+  }
+  const smoothed = new Float64Array(count);
+  for (let frame = 0; frame < count; frame++) {
+    const from = Math.max(0, frame - SWELL_FRAMES);
+    const to = Math.min(count, frame + SWELL_FRAMES + 1);
+    smoothed[frame] = (running[to] - running[from]) / (to - from);
+  }
   return {
-    swell: shapeOf(envelope),
-    attacks: [3, 8].map((lag) => riseAndFall(movesOf(envelope, lag)).rise),
+    forceShape: shapeOf({ values: levelDb, weights: new Float64Array(count).fill(1) }),
+    forcePlace: centreOf({ values: places, weights: powers }),
+    forceSwell: standardDeviation(smoothed) / mean(smoothed),
   };
 }
 
-type Declaration = FeatureDeclaration<ReturnType<typeof forceOf>>;
+type Force = ReturnType<typeof forceOf>;
 
-export const FORCE_FEATURES: Declaration[] = [
-  ...shapeWords('loudness').map(
-    (words, i): Declaration => ({
-      ...words,
-      name: `force${words.name}`,
-      unit: 'dB',
-      description: `Cosine component ${i + 1} of level over the utterance.`,
-      compute: ({ swell }) => swell[i],
-    }),
+export const FORCE_FEATURES: FeatureDeclaration<Force>[] = [
+  ...shapeFeatures<Force>(
+    { name: 'force', unit: 'dB', quality: 'loudness' },
+    (force) => force.forceShape,
   ),
+  {
+    name: 'forcePlace',
+    unit: '',
+    description:
+      'Where the power is centred, from 0 at the start of the utterance to 1 at its end.',
+    high: 'force kept up to the end',
+    low: 'a voice that trails off',
+    compute: ({ forcePlace }) => forcePlace,
+  },
+  {
+    name: 'forceSwell',
+    unit: '',
+    description: 'Standard deviation of amplitude smoothed over 0.65 s, over its mean.',
+    high: 'some words much louder than others',
+    low: 'words of even loudness',
+    compute: ({ forceSwell }) => forceSwell,
+  },
 ];

@@ -1,141 +1,123 @@
+import { powerToDb } from '../acoustics/decibels.ts';
+import { BIN_HZ, SPECTRUM_BINS } from '../acoustics/grid.ts';
 import { MEL_BANDS, MEL_CENTRES_HZ } from '../acoustics/mel.ts';
-import { type AffectBasis, shapeWords } from './affect-basis.ts';
-import {
-  centreOf,
-  linkOf,
-  movesOf,
-  percentilesOf,
-  shapeOf,
-  speedOf,
-  spreadOf,
-} from './affect-contour.ts';
+import { ascending, mean, quantile } from '../statistics.ts';
+import { type AffectBasis, shapeFeatures } from './affect-basis.ts';
+import { centreOf, movesOf, shapeOf, speedOf } from './affect-contour.ts';
 import type { FeatureDeclaration } from './group.ts';
 import { STYLE_BANDS } from './style-basis.ts';
 
-/** Cepstral orders 1 to 3, by what each hears. Higher ones tell more of the speaker than the mood. */
+/** Cepstral orders 1 to 3, by what each hears. Higher ones tell of the speaker and the words. */
 const COLOURS = [
-  {
-    name: 'tilt',
-    quality: 'darkness of tone',
-    high: 'a dark, soft tone',
-    low: 'a bright, hard tone',
-  },
-  { name: 'hollow', quality: 'hollowness', high: 'a hollow tone', low: 'a full, open tone' },
-  { name: 'muffle', quality: 'muffling', high: 'a muffled tone', low: 'a ringing tone' },
+  { name: 'tilt', high: 'a dark, soft tone', low: 'a bright, hard tone' },
+  { name: 'hollow', high: 'a hollow tone', low: 'a full, open tone' },
+  { name: 'muffle', high: 'a muffled tone', low: 'a ringing tone' },
 ];
-const BASS_BANDS = [1, 2, 3];
+const BASS_BANDS = [1, 2];
 const CHANGE_FRAMES = 3;
+/** The harmonics are read in frames at least this loud, beside the mean power. */
+const VOWEL_DB = -6;
 const cosines = new Float64Array(COLOURS.length * STYLE_BANDS).map((_, i) => {
   const [order, band] = [Math.floor(i / STYLE_BANDS) + 1, i % STYLE_BANDS];
   return (2 / STYLE_BANDS) * Math.cos((Math.PI * order * (band + 0.5)) / STYLE_BANDS);
 });
 
-function colourTrack({ count, bandDb }: AffectBasis, colour: number): Float64Array {
-  const track = new Float64Array(count);
+function colourOf({ count, bandDb, sound }: AffectBasis, colour: number) {
+  const values = new Float64Array(count);
+  const sounding: number[] = [];
   for (let frame = 0; frame < count; frame++) {
     let total = 0;
     for (let band = 0; band < STYLE_BANDS; band++) {
       total += cosines[colour * STYLE_BANDS + band] * bandDb[frame * STYLE_BANDS + band];
     }
-    track[frame] = total;
+    values[frame] = total;
+    if (sound[frame] > 0.5) sounding.push(total);
   }
-  return track;
+  const contour = { values, weights: sound };
+  return {
+    centre: centreOf(contour),
+    low: quantile(ascending(sounding), 0.1),
+    speed: speedOf(movesOf(contour, CHANGE_FRAMES)),
+    shape: shapeOf(contour),
+  };
 }
 
-function bassDb(
-  { count, frames, levelDb, referenceDb, melody }: AffectBasis,
-  band: number,
-): number {
-  const values = new Float64Array(count);
+/** Levels under the telephone band and of the first two harmonics, each beside its frame's. */
+function sourceOf({ count, frames, levelDb, referenceDb, melody }: AffectBasis) {
+  const bass = BASS_BANDS.map((): number[] => []);
+  const harmonics: number[][] = [[], []];
   for (let frame = 0; frame < count; frame++) {
-    values[frame] = frames.melDb[frame * MEL_BANDS + band] - referenceDb - levelDb[frame];
+    if (melody.weights[frame] === 0 || levelDb[frame] < VOWEL_DB) continue;
+    const frameDb = referenceDb + levelDb[frame];
+    for (let i = 0; i < bass.length; i++) {
+      bass[i].push(frames.melDb[frame * MEL_BANDS + BASS_BANDS[i]] - frameDb);
+    }
+    for (let i = 0; i < harmonics.length; i++) {
+      const bin = Math.round(((i + 1) * frames.pitchHz[frame]) / BIN_HZ);
+      harmonics[i].push(powerToDb(frames.power[frame * SPECTRUM_BINS + bin]) - frameDb);
+    }
   }
-  return centreOf({ values, weights: melody.weights });
+  return { bassDb: bass.map(mean), harmonicsDb: harmonics.map(mean) };
 }
 
 export function timbreOf(basis: AffectBasis) {
-  const colours = COLOURS.map((_, colour) => {
-    const contour = { values: colourTrack(basis, colour), weights: basis.sound };
-    return {
-      centre: centreOf(contour),
-      extremes: percentilesOf(contour, [0.1, 0.9]),
-      spread: spreadOf(contour),
-      speed: speedOf(movesOf(contour, CHANGE_FRAMES)),
-      shape: shapeOf(contour),
-      pitchLink: linkOf(basis.melody, contour.values),
-      levelLink: linkOf(contour, basis.levelDb),
-    };
-  });
-  return { colours, bassDb: BASS_BANDS.map((band) => bassDb(basis, band)) };
+  return { colours: COLOURS.map((_, colour) => colourOf(basis, colour)), ...sourceOf(basis) };
 }
 
-type Declaration = FeatureDeclaration<ReturnType<typeof timbreOf>>;
+type Timbre = ReturnType<typeof timbreOf>;
 
-export const TIMBRE_FEATURES: Declaration[] = [
-  ...COLOURS.flatMap(({ name, quality, high, low }, i): Declaration[] => {
-    const what = `cepstral order ${i + 1} of the telephone band`;
-    return [
-      {
-        name: `${name}Mean`,
-        unit: 'dB',
-        description: `Mean of ${what}.`,
-        high,
-        low,
-        compute: ({ colours }) => colours[i].centre,
-      },
-      ...[10, 90].map(
-        (percent, end): Declaration => ({
-          name: `${name}P${percent}`,
-          unit: 'dB',
-          description: `Percentile ${percent} of ${what}.`,
-          high,
-          low,
-          compute: ({ colours }) => colours[i].extremes[end],
-        }),
-      ),
-      {
-        name: `${name}Speed`,
-        unit: 'ln dB',
-        description: `Mean change over 30 ms of ${what}.`,
-        high: `quickly changing ${quality}`,
-        low: `steady ${quality}`,
-        compute: ({ colours }) => Math.log(colours[i].speed),
-      },
-      {
-        name: `${name}WithPitch`,
-        unit: '',
-        description: `Correlation with pitch of ${what}.`,
-        high: `${high} on high notes`,
-        low: `${low} on high notes`,
-        compute: ({ colours }) => colours[i].pitchLink,
-      },
-      {
-        name: `${name}WithLevel`,
-        unit: '',
-        description: `Correlation with level of ${what}.`,
-        high: `${high} when loud`,
-        low: `${low} when loud`,
-        compute: ({ colours }) => colours[i].levelLink,
-      },
-      ...shapeWords(quality).map(
-        (words, component): Declaration => ({
-          ...words,
-          name: `${name}${words.name}`,
-          unit: 'dB',
-          description: `Cosine component ${component + 1}, over the utterance, of ${what}.`,
-          compute: ({ colours }) => colours[i].shape[component],
-        }),
-      ),
-    ];
-  }),
+const RELAXED = { high: 'a warm, relaxed tone', low: 'a thin, pressed tone' };
+
+export const TIMBRE_FEATURES: FeatureDeclaration<Timbre>[] = [
+  ...COLOURS.flatMap(({ name, ...words }, i): FeatureDeclaration<Timbre>[] => [
+    {
+      name: `${name}Mean`,
+      unit: 'dB',
+      description: `Mean of cepstral order ${i + 1} of the telephone band.`,
+      ...words,
+      compute: ({ colours }) => colours[i].centre,
+    },
+    {
+      name: `${name}P10`,
+      unit: 'dB',
+      description: `Percentile 10 of cepstral order ${i + 1} of the telephone band.`,
+      ...words,
+      compute: ({ colours }) => colours[i].low,
+    },
+    {
+      name: `${name}Speed`,
+      unit: 'ln dB',
+      description: `Mean change over 30 ms of cepstral order ${i + 1} of the telephone band.`,
+      high: 'a quickly changing tone',
+      low: 'a steady tone',
+      compute: ({ colours }) => Math.log(colours[i].speed),
+    },
+  ]),
+  ...shapeFeatures<Timbre>(
+    { name: 'tilt', unit: 'dB', quality: 'darkness of tone' },
+    ({ colours }) => colours[0].shape,
+  ).slice(0, 1),
   ...BASS_BANDS.map(
-    (band, i): Declaration => ({
+    (band, i): FeatureDeclaration<Timbre> => ({
       name: `bass${band}`,
       unit: 'dB',
-      description: `Level of voiced frames near ${Math.round(MEL_CENTRES_HZ[band])} Hz, above that of the telephone band.`,
-      high: 'a warm, relaxed tone',
-      low: 'a thin, pressed tone',
+      description: `Level of vowels near ${Math.round(MEL_CENTRES_HZ[band])} Hz, above that of the telephone band.`,
+      ...RELAXED,
       compute: ({ bassDb }) => bassDb[i],
     }),
   ),
+  {
+    name: 'fundamentalLevel',
+    unit: 'dB',
+    description: 'Level of the first harmonic in vowels, above that of the telephone band.',
+    ...RELAXED,
+    compute: ({ harmonicsDb }) => harmonicsDb[0],
+  },
+  {
+    name: 'fundamentalLead',
+    unit: 'dB',
+    description: 'Level of the first harmonic in vowels, above the second (H1-H2).',
+    ...RELAXED,
+    compute: ({ harmonicsDb }) => harmonicsDb[0] - harmonicsDb[1],
+  },
 ];

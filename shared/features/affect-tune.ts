@@ -1,13 +1,10 @@
 import { STEP_SECONDS } from '../acoustics/grid.ts';
-import { mean, standardDeviation } from '../statistics.ts';
-import { type AffectBasis, shapeWords } from './affect-basis.ts';
-import { linkOf, movesOf, percentilesOf, riseAndFall, shapeOf, speedOf } from './affect-contour.ts';
+import { type AffectBasis, shapeFeatures } from './affect-basis.ts';
+import { centreOf, movesOf, riseAndFall, shapeOf, speedOf } from './affect-contour.ts';
 import type { FeatureDeclaration } from './group.ts';
-import { measured } from './style-basis.ts';
 
-const PERCENTS = [5, 25, 50, 75, 95];
-const LAGS = [2, 5, 10, 20];
-const EDGE_FRAMES = 15;
+const GLIDE_LAGS = [2, 10, 20];
+const BEND_LAGS = [1, 2, 5];
 /** Keeps the logarithm of a monotone finite, and a tracker's fine noise from counting. */
 const FINEST_SEMITONES = 0.1;
 
@@ -16,92 +13,43 @@ const reachSemitones = (lag: number): number => 2 + 0.6 * lag;
 const milliseconds = (lag: number): number => Math.round(1000 * lag * STEP_SECONDS);
 const logSemitones = (semitones: number): number => Math.log(semitones + FINEST_SEMITONES);
 
-export function tuneOf({ melody, pitch, levelDb }: AffectBasis) {
-  const moves = LAGS.map((lag) => movesOf(melody, lag, reachSemitones(lag)));
-  const shares = PERCENTS.map((percent) => percent / 100);
+export function tuneOf({ melody, levelDb }: AffectBasis) {
+  const moves = (lag: number) => movesOf(melody, lag, reachSemitones(lag));
+  const byPower = new Float64Array(levelDb.length);
+  for (let i = 0; i < byPower.length; i++) {
+    if (melody.weights[i] > 0) byPower[i] = Math.exp((Math.LN10 / 10) * levelDb[i]);
+  }
   return {
-    heights: percentilesOf(melody, shares),
-    shape: shapeOf(melody),
-    glides: moves.map(riseAndFall),
-    bends: [0, 1].map((i) => speedOf(movesOf(moves[i], LAGS[i]))),
-    voiced: measured(pitch),
-    stressLink: linkOf(melody, levelDb),
-    sway: standardDeviation(measured(pitch)),
+    tuneShape: shapeOf(melody),
+    tuneGlides: GLIDE_LAGS.map((lag) => riseAndFall(moves(lag))),
+    tuneBends: BEND_LAGS.map((lag) => movesOf(moves(lag), lag, lag)),
+    tuneStress: centreOf({ values: melody.values, weights: byPower }) - centreOf(melody),
   };
 }
 
-export const TUNE_FEATURES: FeatureDeclaration<ReturnType<typeof tuneOf>>[] = [
-  ...PERCENTS.map((percent, i): (typeof TUNE_FEATURES)[number] => ({
-    name: `tuneP${percent}`,
-    unit: 'semitones',
-    description: `Percentile ${percent} of the utterance's pitch, above 100 Hz.`,
-    high: 'high pitch',
-    low: 'low pitch',
-    compute: ({ heights }) => heights[i],
-  })),
-  {
-    name: 'tuneSway',
-    unit: 'ln semitones',
-    description: "Standard deviation of the utterance's pitch.",
-    high: 'wide pitch movement',
-    low: 'flat pitch',
-    compute: ({ sway }) => logSemitones(sway),
-  },
-  {
-    name: 'tuneReachUp',
-    unit: 'ln semitones',
-    description: 'From the median pitch up to percentile 95.',
-    high: 'high pitch peaks',
-    low: 'low pitch peaks',
-    compute: ({ heights }) => logSemitones(heights[4] - heights[2]),
-  },
-  {
-    name: 'tuneReachDown',
-    unit: 'ln semitones',
-    description: 'From the median pitch down to percentile 5.',
-    high: 'pitch that drops low',
-    low: 'pitch that never drops low',
-    compute: ({ heights }) => logSemitones(heights[2] - heights[0]),
-  },
-  ...shapeWords('pitch').map(({ name, ...words }, i): (typeof TUNE_FEATURES)[number] => ({
-    name: `tune${name}`,
-    unit: 'semitones',
-    description: `Cosine component ${i + 1} of pitch over the utterance.`,
-    ...words,
-    compute: ({ shape }) => shape[i],
-  })),
-  {
-    name: 'tuneOpening',
-    unit: 'semitones',
-    description: 'Pitch of the first 150 ms of voice, above the median.',
-    high: 'a high start',
-    low: 'a low start',
-    compute: ({ voiced, heights }) => mean(voiced.subarray(0, EDGE_FRAMES)) - heights[2],
-  },
-  {
-    name: 'tuneEnding',
-    unit: 'semitones',
-    description: 'Pitch of the last 150 ms of voice, above the median.',
-    high: 'a high ending',
-    low: 'a low ending',
-    compute: ({ voiced, heights }) => mean(voiced.subarray(-EDGE_FRAMES)) - heights[2],
-  },
+type Tune = ReturnType<typeof tuneOf>;
+
+export const TUNE_FEATURES: FeatureDeclaration<Tune>[] = [
+  ...shapeFeatures<Tune>(
+    { name: 'tune', unit: 'semitones', quality: 'pitch' },
+    (tune) => tune.tuneShape,
+  ),
   {
     name: 'tuneStress',
-    unit: '',
-    description: 'Correlation of pitch with level.',
-    high: 'pitch that rises with loudness',
-    low: 'pitch that moves apart from loudness',
-    compute: ({ stressLink }) => stressLink,
+    unit: 'semitones',
+    description: 'Mean pitch weighted by power, less the plain mean.',
+    high: 'high pitch on the loudest sounds',
+    low: 'low pitch on the loudest sounds',
+    compute: ({ tuneStress }) => tuneStress,
   },
-  ...LAGS.flatMap((lag, i): typeof TUNE_FEATURES => [
+  ...GLIDE_LAGS.flatMap((lag, i): FeatureDeclaration<Tune>[] => [
     {
       name: `tuneUp${milliseconds(lag)}`,
       unit: 'ln semitones',
       description: `Mean rise of pitch over ${milliseconds(lag)} ms, a fall counting as none.`,
       high: 'lively upward glides',
       low: 'few upward glides',
-      compute: ({ glides }) => logSemitones(glides[i].rise),
+      compute: ({ tuneGlides }) => logSemitones(tuneGlides[i].rise),
     },
     {
       name: `tuneDown${milliseconds(lag)}`,
@@ -109,23 +57,25 @@ export const TUNE_FEATURES: FeatureDeclaration<ReturnType<typeof tuneOf>>[] = [
       description: `Mean fall of pitch over ${milliseconds(lag)} ms, a rise counting as none.`,
       high: 'steep downward glides',
       low: 'few downward glides',
-      compute: ({ glides }) => logSemitones(glides[i].fall),
+      compute: ({ tuneGlides }) => logSemitones(tuneGlides[i].fall),
     },
   ]),
-  {
-    name: 'tuneRisingShare',
-    unit: '',
-    description: 'Share of the changes of pitch over 50 ms that go up.',
-    high: 'mostly rising pitch',
-    low: 'mostly falling pitch',
-    compute: ({ glides }) => glides[1].risingShare,
-  },
-  ...LAGS.slice(0, 2).map((lag, i): (typeof TUNE_FEATURES)[number] => ({
-    name: `tuneBend${milliseconds(lag)}`,
-    unit: 'ln semitones',
-    description: `Mean size of the second difference of pitch, in steps of ${milliseconds(lag)} ms.`,
-    high: 'wavering pitch',
-    low: 'smooth pitch',
-    compute: ({ bends }) => logSemitones(bends[i]),
-  })),
+  ...BEND_LAGS.flatMap((lag, i): FeatureDeclaration<Tune>[] => [
+    {
+      name: `tuneBend${milliseconds(lag)}`,
+      unit: 'ln semitones',
+      description: `Mean size of the second difference of pitch, in steps of ${milliseconds(lag)} ms.`,
+      high: 'wavering pitch',
+      low: 'smooth pitch',
+      compute: ({ tuneBends }) => logSemitones(speedOf(tuneBends[i])),
+    },
+    {
+      name: `tuneArch${milliseconds(lag)}`,
+      unit: 'semitones',
+      description: `Mean downward curvature of pitch, in steps of ${milliseconds(lag)} ms.`,
+      high: 'arched tones',
+      low: 'scooped tones',
+      compute: ({ tuneBends }) => -centreOf(tuneBends[i]),
+    },
+  ]),
 ];

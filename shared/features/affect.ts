@@ -3,22 +3,79 @@ import { affectBasis } from './affect-basis.ts';
 import { FORCE_FEATURES, forceOf } from './affect-force.ts';
 import { TIMBRE_FEATURES, timbreOf } from './affect-timbre.ts';
 import { TUNE_FEATURES, tuneOf } from './affect-tune.ts';
-import { defineGroup } from './group.ts';
+import { defineGroup, type FeatureDeclaration } from './group.ts';
+import { ARTICULATION_FEATURES, articulationOf } from './style-articulation.ts';
+import { LOUDNESS_FEATURES, levelsOf } from './style-loudness.ts';
+import { MELODY_FEATURES, melodyOf } from './style-melody.ts';
+import { RHYTHM_FEATURES, rhythmOf } from './style-rhythm.ts';
+import { TIMING_FEATURES, timingOf } from './style-timing.ts';
 
 function prepare(frames: Frames) {
   const basis = affectBasis(frames);
-  return { ...tuneOf(basis), ...timbreOf(basis), ...forceOf(basis) };
+  return {
+    ...basis,
+    ...melodyOf(basis),
+    ...timingOf(basis),
+    ...levelsOf(basis),
+    ...articulationOf(basis),
+    ...rhythmOf(basis),
+    ...tuneOf(basis),
+    ...timbreOf(basis),
+    ...forceOf(basis),
+  };
+}
+
+/** Some of the style group's features, to be measured on an utterance and named for it. */
+function perUtterance<Basis>(
+  features: FeatureDeclaration<Basis>[],
+  names: string[],
+): FeatureDeclaration<Basis>[] {
+  return names.map((name) => {
+    const [feature] = features.filter((each) => each.name === name);
+    return { ...feature, name: `utterance${feature.name[0].toUpperCase()}${name.slice(1)}` };
+  });
 }
 
 /**
- * The tone of one utterance, for the default friendliness model. Measures that tell as much of the
- * room as of the voice (harmonicity, shimmer, how fast sounds die away) are left out, and so are
- * level and duration.
+ * The tone of one utterance, for the default friendliness model. Level and duration are left out,
+ * and so is what tells as much of the room or the words as of the voice: harmonicity, shimmer, how
+ * fast sounds die away, and the course of the vowels' colour.
  */
 export const affectGroup = defineGroup<ReturnType<typeof prepare>>({
   name: 'affect',
   version: 1,
   scope: 'utterance',
   prepare,
-  features: [...TUNE_FEATURES, ...TIMBRE_FEATURES, ...FORCE_FEATURES],
+  features: [
+    ...perUtterance(MELODY_FEATURES, [
+      'pitchP5',
+      'pitchP50',
+      'pitchP95',
+      'pitchMiddleSpan',
+      'pitchFullSpan',
+    ]),
+    ...TUNE_FEATURES,
+    ...TIMBRE_FEATURES,
+    ...FORCE_FEATURES,
+    ...perUtterance(LOUDNESS_FEATURES, ['levelP20', 'levelP98', 'soundLevelSpread']),
+    ...perUtterance(TIMING_FEATURES, ['tempo', 'soundShare', 'voicedShare']),
+    ...perUtterance(ARTICULATION_FEATURES, [
+      'articulation3',
+      'articulation6',
+      'articulation8',
+      'bandLink12',
+      'bandLink13',
+      'bandLink23',
+      'bandStepLink34',
+    ]),
+    ...perUtterance(RHYTHM_FEATURES, [
+      'rhythmLow1',
+      'rhythmLow6',
+      'rhythmLow8',
+      'rhythmHigh2',
+      'rhythmHigh6',
+      'rhythmHigh7',
+      'rhythmHigh8',
+    ]),
+  ],
 });

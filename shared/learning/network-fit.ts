@@ -1,4 +1,5 @@
 import { type Random, randomNormal } from '../random.ts';
+import { sum } from '../statistics.ts';
 import { emptyPass, forward, type Network, type Pass, typedCopy } from './network.ts';
 
 const BATCH = 64;
@@ -11,8 +12,8 @@ const LAYERS = ['hidden', 'output'] as const;
 
 export interface Lesson {
   row: Float64Array;
-  /** Adds up to 1. */
-  shares: ArrayLike<number>;
+  /** For each share, 0 or more. Their sum is the lesson's weight. */
+  votes: ArrayLike<number>;
 }
 
 export interface Schedule {
@@ -39,7 +40,7 @@ export function randomNetwork(
 }
 
 /**
- * Lowers the cross-entropy between the lessons' shares and the network's, by Adam with decoupled
+ * Lowers the cross-entropy between the lessons' votes and the network's shares, by Adam with decoupled
  * weight decay (Loshchilov and Hutter 2019), at a rate that falls evenly to zero.
  */
 export function trainNetwork(
@@ -83,16 +84,16 @@ export function trainNetwork(
 /** Adds one lesson's gradient of the cross-entropy. A unit that did not fire has none. */
 export function addGradient(
   network: Network<Float64Array>,
-  lesson: Lesson,
+  { row, votes }: Lesson,
   pass: Pass,
   { hidden, output }: Network<Float64Array>,
 ): void {
-  const { row } = lesson;
+  const weight = sum(votes);
   forward(network, row, pass);
   const { units, shares: errors } = pass;
   const stride = units.length + 1;
   for (let share = 0; share < errors.length; share++) {
-    errors[share] -= lesson.shares[share];
+    errors[share] = weight * errors[share] - votes[share];
     output[share * stride + units.length] += errors[share];
   }
   for (let unit = 0; unit < units.length; unit++) {

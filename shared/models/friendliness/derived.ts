@@ -2,32 +2,27 @@ import type { Piece } from '../../features/recording.ts';
 import type { Perception } from '../analysis.ts';
 import { AFFECT_GROUP, inputNames, valuesOf } from './inputs.ts';
 
+const TILT = inputNames('network').indexOf('tiltMean');
+/** The tilt of a voice that is neither soft nor hard, and how much more makes one clearly soft. */
+const ORDINARY_TILT_DB = 4.5;
+const TILT_STEP_DB = 3;
+
 /**
- * The paper's listeners judged softness by pitch and timbre. Each term is 0 for an ordinary voice
- * and gains `weight` for each unit of its feature.
+ * Softness, 0..1, where no listener has rated it. The paper calls a sound soft when it is free of
+ * loudness and stridency; a raised or strident voice has a flat spectrum, whatever the gain.
  */
-const SOFTNESS_TERMS = [
-  { name: 'tiltMean', ordinary: 5, weight: 0.2 },
-  { name: 'tuneP50', ordinary: 10, weight: -0.04 },
-].map((term) => ({ ...term, index: inputNames('network').indexOf(term.name) }));
-
-const EMOTION_WEIGHT = 0.35;
-const SOFTNESS_WEIGHT = 1 - 2 * EMOTION_WEIGHT;
-
-/** Softness, 0..1, where no listener has rated it: high for a dark tone and an unraised voice. */
 export function softnessIndex(piece: Piece): number {
-  const values = valuesOf(piece, AFFECT_GROUP);
-  let total = 0;
-  for (const { index, ordinary, weight } of SOFTNESS_TERMS) {
-    if (Number.isFinite(values[index])) total += weight * (values[index] - ordinary);
-  }
-  return 1 / (1 + Math.exp(-total));
+  const tiltDb = valuesOf(piece, AFFECT_GROUP)[TILT];
+  return Number.isFinite(tiltDb)
+    ? 1 / (1 + Math.exp((ORDINARY_TILT_DB - tiltDb) / TILT_STEP_DB))
+    : 0.5;
 }
 
 /**
  * Friendliness, 0..1, where no listener has rated it. It rises with happiness and softness and falls
- * with anger (the paper's section 3.2). The weights are a choice; they make it span the scale.
+ * with anger (the paper's section 3.2). The weights are a choice. They put a plain neutral voice in
+ * the middle, and count softness least because it follows the microphone most.
  */
 export function derivedFriendliness({ happiness, anger, softness }: Perception): number {
-  return EMOTION_WEIGHT * (1 + happiness - anger) + SOFTNESS_WEIGHT * softness;
+  return 0.45 + 0.45 * happiness - 0.35 * anger + 0.1 * softness;
 }

@@ -1,5 +1,6 @@
 import { EMOTIONS } from '../../ratings/rating.ts';
 import { correlation, mean, roundTo, standardDeviation } from '../../statistics.ts';
+import { figure } from '../traits/figures.ts';
 import type { Component, Hearing } from './hear.ts';
 
 const RANGES: [number, number][] = [
@@ -28,11 +29,6 @@ export interface CorrelationAnalysis {
   correlations: Record<Scale, Partial<Record<Component, number | null>>>;
 }
 
-/** A figure for a report: four decimals, or null where it could not be measured. */
-export function figureOf(value: number): number | null {
-  return Number.isFinite(value) ? roundTo(value, 4) : null;
-}
-
 /** Null where neither friendliness nor softness was rated. */
 export function analyseCorrelations(
   heard: readonly Partial<Hearing>[],
@@ -53,7 +49,7 @@ export function analyseCorrelations(
       });
       const components = componentsBeside(by).map((component) => {
         const values = inside.flatMap((vector) => vector[component] ?? []);
-        return { component, mean: figureOf(mean(values)), sd: figureOf(standardDeviation(values)) };
+        return { component, mean: figure(mean(values)), sd: figure(standardDeviation(values)) };
       });
       return { by, range, clips: inside.length, components };
     }),
@@ -63,11 +59,11 @@ export function analyseCorrelations(
       componentsBeside(scale).map((component) => {
         const both = ratedOn(scale, component);
         const [xs, ys] = [scale, component].map((name) => both.map((vector) => vector[name]));
-        return [component, figureOf(correlation(xs, ys))];
+        return [component, figure(correlation(xs, ys))];
       }),
     );
   return {
-    figures: figures.map((figure, i) => ({ figure: i + 1, ...figure })),
+    figures: figures.map((each, i) => ({ figure: i + 1, ...each })),
     correlations: {
       friendliness: correlationsOf('friendliness'),
       softness: correlationsOf('softness'),

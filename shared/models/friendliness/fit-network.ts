@@ -3,7 +3,7 @@ import { type Lesson, randomNetwork, trainNetwork } from '../../learning/network
 import { fitScaling, type Scaling } from '../../learning/scaling.ts';
 import { type Random, seededRandom, shuffled } from '../../random.ts';
 import { EMOTIONS } from '../../ratings/rating.ts';
-import { clamp, sum } from '../../statistics.ts';
+import { clamp, mean, sum } from '../../statistics.ts';
 import { AFFECT_GROUP, standardAffect, valuesOf } from './inputs.ts';
 import type { EmotionNetwork } from './model.ts';
 import { type Rated, versionsOf } from './targets.ts';
@@ -13,7 +13,16 @@ const EPOCHS = 25;
 const FEWEST_LESSONS = 10_000;
 const MOST_LESSONS = 1_000_000;
 /** Weight decay is this over the root of the number of voices: the fewer, the simpler the fit. */
-const DECAY = 35;
+const DECAY = 38;
+/** The width of the noise on each standard score, so that no single feature is leaned on. */
+const JITTER = 1;
+
+/**
+ * How often each emotion is taken to be heard in everyday talk. These shares are a choice: the paper
+ * says only that most dialogue is near neutral. An acted corpus holds far more emotion, by design.
+ */
+const EVERYDAY = { neutral: 0.7, fear: 0.05, sadness: 0.05, anger: 0.1, happiness: 0.1 };
+const MOST_EVERYDAY_WEIGHT = 2;
 
 /** Five digits lose nothing that can be heard, and keep a model file small. */
 export function shortened(numbers: readonly number[]): number[] {
@@ -35,13 +44,19 @@ export function fitEmotionNetwork(
   const random = seededRandom(seed);
   const scaling = prior?.scaling ?? affectScaling(rated);
   const inputs = scaling.centres.length;
+  const everyday = everydayWeights(rated);
   let waiting: Rated[] = [];
   const draw = (): Lesson => {
     if (waiting.length === 0) waiting = shuffled(rated, random);
     const { example, values } = waiting.pop() as Rated;
-    const versions = versionsOf(example);
-    const piece = drawBySpeech(versions[Math.floor(random() * versions.length)], random);
-    return { row: standardAffect(scaling, piece), shares: values };
+    const own = versionsOf(example);
+    const closeUps = example.closeUps ?? [];
+    const choice = Math.floor(random() * (own.length + closeUps.length));
+    const pieces = own[choice] ?? closeUps[choice - own.length].utterances;
+    const row = standardAffect(scaling, drawBySpeech(pieces, random));
+    for (let i = 0; i < inputs; i++) row[i] += JITTER * (random() - 0.5);
+    const votes = choice < own.length ? values : values.map((share, i) => share * everyday[i]);
+    return { row, votes };
   };
   const start = prior ?? randomNetwork(inputs, UNITS, EMOTIONS.length, random);
   const { hidden, output } = trainNetwork(start, inputs, draw, {
@@ -50,6 +65,17 @@ export function fitEmotionNetwork(
     anchor: prior,
   });
   return { form: 'network', scaling, hidden: shortened(hidden), output: shortened(output) };
+}
+
+/**
+ * What a vote counts for on a close-up copy. The network thus expects the corpus's own mix of
+ * emotions in recordings like the corpus's, and an everyday mix in those made elsewhere.
+ */
+function everydayWeights(rated: readonly Rated[]): number[] {
+  return EMOTIONS.map((emotion, i) => {
+    const inCorpus = mean(rated.map(({ values }) => values[i]));
+    return Math.min(MOST_EVERYDAY_WEIGHT, EVERYDAY[emotion] / inCorpus);
+  });
 }
 
 function drawBySpeech(pieces: Piece[], random: Random): Piece {

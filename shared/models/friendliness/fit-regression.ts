@@ -59,7 +59,7 @@ export function fitScaleRegression(
     ...new Array(inputs).fill(penalty),
     ...new Array(WAVES).fill(penalty / inputs),
   ];
-  const fit = (training: Case[], penalties: number[]): LinearModel[] => {
+  const solve = (training: Case[], penalties: number[]): LinearModel[] => {
     const rows = training.map(({ row }) => row);
     const gaps = training.map(({ gap }) => gap);
     const moments = gatherMoments(
@@ -74,13 +74,13 @@ export function fitScaleRegression(
   for (const fold of new Set(folds)) {
     const training = cases.filter((each) => each.fold !== fold);
     if (training.length === 0) continue;
-    fit(training, PENALTIES).forEach(({ intercept, coefficients }, i) => {
+    solve(training, PENALTIES).forEach(({ intercept, coefficients }, i) => {
       for (const { row, gap, weight } of cases.filter((each) => each.fold === fold)) {
         errors[i] += weight * (gap - intercept - dot(coefficients, row)) ** 2;
       }
     });
   }
-  const [{ intercept, coefficients }] = fit(cases, [
+  const [{ intercept, coefficients }] = solve(cases, [
     PENALTIES[errors.indexOf(Math.min(...errors))],
   ]);
   return { form: 'regression', scaling, waves, intercept, coefficients: shortened(coefficients) };

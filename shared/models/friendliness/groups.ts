@@ -1,10 +1,8 @@
 import { mean } from '../../statistics.ts';
-import { figureOf } from './figures.ts';
+import { figure } from '../traits/figures.ts';
+import { groupsOf } from '../traits/groups.ts';
 import type { Hearing } from './hear.ts';
 import type { FriendlinessHeldOut } from './held-out.ts';
-
-/** A value that fewer speakers share could be someone's name, and a report names nobody. */
-const FEWEST_SPEAKERS = 2;
 
 /** The voices that share one value of a column such as `sex`. */
 export interface GroupRow {
@@ -24,39 +22,26 @@ interface Beside {
   observed: number | null;
 }
 
-interface Case {
-  voice: FriendlinessHeldOut;
-  isRight: boolean;
-}
-
-export function groupRows(cases: readonly Case[]): GroupRow[] {
-  const members = new Map<string, Case[]>();
-  for (const each of cases) {
-    for (const entry of Object.entries(each.voice.groups)) {
-      const key = JSON.stringify(entry);
-      if (!members.get(key)?.push(each)) members.set(key, [each]);
-    }
-  }
-  return [...members.keys()].sort().flatMap((key) => {
-    const [group, value] = JSON.parse(key);
-    const own = members.get(key) as Case[];
-    const speakers = new Set(own.map(({ voice }) => voice.speaker)).size;
-    if (speakers < FEWEST_SPEAKERS) return [];
-    const beside = (read: (heard: Partial<Hearing>) => number): Beside => {
-      const meanOf = (side: keyof Beside) =>
-        figureOf(mean(own.map(({ voice }) => read(voice[side])).filter(Number.isFinite)));
-      return { predicted: meanOf('predicted'), observed: meanOf('observed') };
-    };
-    return {
-      group,
-      value,
-      clips: own.length,
-      speakers,
-      accuracy: figureOf(mean(own.map(({ isRight }) => Number(isRight)))),
-      degree: beside(({ friendliness = Number.NaN }) => 10 * friendliness),
-      happinessLessAnger: beside(
-        ({ happiness = Number.NaN, anger = Number.NaN }) => happiness - anger,
-      ),
-    };
-  });
+export function groupRows(voices: (FriendlinessHeldOut & { isRight: boolean })[]): GroupRow[] {
+  const columns = [...new Set(voices.flatMap(({ groups }) => Object.keys(groups)))].sort();
+  return columns.flatMap((group) =>
+    groupsOf(voices, group).map(({ value, trials, speakers }) => {
+      const beside = (read: (heard: Partial<Hearing>) => number): Beside => {
+        const meanOf = (side: keyof Beside) =>
+          figure(mean(trials.map((voice) => read(voice[side])).filter(Number.isFinite)));
+        return { predicted: meanOf('predicted'), observed: meanOf('observed') };
+      };
+      return {
+        group,
+        value,
+        clips: trials.length,
+        speakers,
+        accuracy: figure(mean(trials.map(({ isRight }) => Number(isRight)))),
+        degree: beside(({ friendliness = Number.NaN }) => 10 * friendliness),
+        happinessLessAnger: beside(
+          ({ happiness = Number.NaN, anger = Number.NaN }) => happiness - anger,
+        ),
+      };
+    }),
+  );
 }

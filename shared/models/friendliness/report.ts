@@ -2,8 +2,9 @@ import { speakerIntervals } from '../../learning/bootstrap.ts';
 import { pairwiseAccuracy } from '../../learning/concordance.ts';
 import { commonest, countLeaves } from '../../learning/tree/tree.ts';
 import { correlation, mean, roundTo, sum, weightedMean } from '../../statistics.ts';
+import { figure } from '../traits/figures.ts';
 import { type CalibrationRow, calibrationOf } from './calibration.ts';
-import { analyseCorrelations, type CorrelationAnalysis, figureOf } from './figures.ts';
+import { analyseCorrelations, type CorrelationAnalysis } from './figures.ts';
 import { type GroupRow, groupRows } from './groups.ts';
 import { COMPONENTS, type Component } from './hear.ts';
 import type { FoldFindings, FriendlinessHeldOut } from './held-out.ts';
@@ -98,10 +99,10 @@ export function friendlinessReport(
     classes,
     confusion,
     correlations,
-    shareCorrelation: figureOf(mean(Object.values(shares).map((value) => value ?? Number.NaN))),
-    pairwiseAccuracy: figureOf(pairwiseAccuracy(listeners, degrees)),
+    shareCorrelation: figure(mean(Object.values(shares).map((value) => value ?? Number.NaN))),
+    pairwiseAccuracy: figure(pairwiseAccuracy(listeners, degrees)),
     calibration: calibrationOf(ordered, seed),
-    groups: groupRows(cases),
+    groups: groupRows(cases.map(({ voice, isRight }) => ({ ...voice, isRight }))),
     importance,
     analysis: analyseCorrelations(observed),
     ...treeReport(findings, importance, classes),
@@ -113,7 +114,7 @@ function correlationsOf(voices: FriendlinessHeldOut[]): FriendlinessReport['corr
     const rated = voices.filter(({ observed }) => observed[component] !== undefined);
     const observed = rated.map((voice) => voice.observed[component] as number);
     const predicted = rated.map((voice) => voice.predicted[component]);
-    return rated.length > 0 ? [[component, figureOf(correlation(observed, predicted))]] : [];
+    return rated.length > 0 ? [[component, figure(correlation(observed, predicted))]] : [];
   });
   return Object.fromEntries(entries);
 }

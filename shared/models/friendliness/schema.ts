@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { EMOTIONS } from '../../ratings/rating.ts';
 import { sum } from '../../statistics.ts';
 import type { FriendlinessParameters, MeansNode } from './model.ts';

@@ -1,3 +1,4 @@
+import type { Piece } from '../../features/recording.ts';
 import { commonest } from '../../learning/tree/tree.ts';
 import { perceptionVector } from '../../ratings/perception.ts';
 import { EMOTIONS } from '../../ratings/rating.ts';
@@ -52,7 +53,7 @@ export function learnedTargets(observed: readonly Partial<Hearing>[]): Target[] 
   return TARGETS.filter((_, i) => counts[i] >= enough);
 }
 
-/** The voice as recorded, then each copy of it through other equipment. */
-export function versionsOf({ summary, copies = [] }: Example) {
+/** The voice's utterances as recorded, then those of each copy through a worse line. */
+export function versionsOf({ summary, copies = [] }: Example): Piece[][] {
   return [summary, ...copies].map(({ utterances }) => utterances);
 }
