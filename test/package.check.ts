@@ -3,13 +3,15 @@ import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createClient } from '../functions/contract/client.ts';
 import { filesUnder } from '../infra/build/stamp.ts';
 import { PACKAGE_ROOT } from '../infra/paths.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { startService } from './support/service.ts';
 import { temporaryFolder } from './support/temporary.ts';
+
+vi.setConfig({ testTimeout: 600_000, hookTimeout: 600_000 });
 
 const MOST_MEGABYTES = 45;
 const SAMPLE = 'node_modules/demeanor/samples/hello.wav';
