@@ -157,16 +157,3 @@ export function weightedCovariance(
   }
   return total / weight - weightedMean(xs, weights) * weightedMean(ys, weights);
 }
-
-/** The third standardised moment. */
-export function skewness(values: Float64Array): number {
-  const centre = mean(values);
-  let squares = 0;
-  let cubes = 0;
-  for (let i = 0; i < values.length; i++) {
-    const offset = values[i] - centre;
-    squares += offset * offset;
-    cubes += offset * offset * offset;
-  }
-  return (Math.sqrt(values.length) * cubes) / squares ** 1.5;
-}

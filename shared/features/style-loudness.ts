@@ -2,14 +2,7 @@ import { powerToDb } from '../acoustics/decibels.ts';
 import { FRAMES_PER_SECOND } from '../acoustics/grid.ts';
 import { ascending, clamp, correlation, mean, quantile, standardDeviation } from '../statistics.ts';
 import type { FeatureDeclaration } from './group.ts';
-import {
-  changes,
-  meanOf,
-  measured,
-  type StyleBasis,
-  skewness,
-  weightedCovariance,
-} from './style-basis.ts';
+import { changes, meanOf, measured, type StyleBasis, weightedCovariance } from './style-basis.ts';
 
 const CLARITY_LEVEL_DB = -3;
 
@@ -25,6 +18,19 @@ export function levelsOf({ levelDb, pitch, periodicity }: StyleBasis) {
     clarityDb.push(powerToDb(periodic / (1 - periodic)));
   }
   return { levelsDb: ascending(levelDb), stepsDb: changes(levelDb), voicedDb, clarityDb };
+}
+
+/** The third standardised moment. */
+function skewness(values: Float64Array): number {
+  const centre = mean(values);
+  let squares = 0;
+  let cubes = 0;
+  for (let i = 0; i < values.length; i++) {
+    const offset = values[i] - centre;
+    squares += offset * offset;
+    cubes += offset * offset * offset;
+  }
+  return (Math.sqrt(values.length) * cubes) / squares ** 1.5;
 }
 
 type Loudness = StyleBasis & ReturnType<typeof levelsOf>;

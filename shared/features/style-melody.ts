@@ -1,7 +1,7 @@
 import { STEP_SECONDS } from '../acoustics/grid.ts';
-import { ascending, clamp, mean, quantile } from '../statistics.ts';
+import { ascending, clamp, mean, quantile, standardDeviation } from '../statistics.ts';
 import type { FeatureDeclaration } from './group.ts';
-import { changes, meanOf, measured, type StyleBasis, skewness } from './style-basis.ts';
+import { changes, meanOf, measured, type StyleBasis } from './style-basis.ts';
 
 const GLIDE_FRAMES = 4;
 const GLIDE_SECONDS = GLIDE_FRAMES * STEP_SECONDS;
@@ -65,10 +65,10 @@ export const MELODY_FEATURES: FeatureDeclaration<Melody>[] = [
   {
     name: 'pitchSkew',
     unit: '',
-    description: 'Skewness of pitch over the voiced frames.',
+    description: 'How far mean pitch lies above the median, in standard deviations.',
     high: 'pitch that leaps up from a low base',
     low: 'pitch that stays near its top',
-    compute: ({ pitches }) => skewness(pitches),
+    compute: ({ pitches }) => (mean(pitches) - quantile(pitches, 0.5)) / standardDeviation(pitches),
   },
   {
     name: 'glideSpeed',
