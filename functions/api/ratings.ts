@@ -14,6 +14,9 @@ import type { Handlers } from './operation.ts';
 import { withClipIds } from './rated-clips.ts';
 import { Reply } from './reply.ts';
 
+/** A withdrawal erases for this long, and leaves the rest to the upkeep. */
+const ERASING_MS = 10_000;
+
 /** A skip, and then the key of the last item read, if any. */
 const positionSchema = z.tuple([z.coerce.number().int().min(0)], z.string().min(1));
 
@@ -76,14 +79,14 @@ export const ratingHandlers: Handlers<typeof ratingRoutes> = {
     });
   },
 
-  async withdrawRatings({ query: { rater, batch }, now, deadline }) {
+  async withdrawRatings({ query: { rater, batch }, now }) {
     if (!rater && !batch) {
       throw new DemeanorError(
         'invalid_request',
         'Say whose ratings, or which: rater=, batch= or both.',
       );
     }
-    const outcome = await withdrawRatings({ rater, batch }, now, deadline);
+    const outcome = await withdrawRatings({ rater, batch }, now, now.getTime() + ERASING_MS);
     return outcome.finished ? outcome : Reply.json(202, outcome);
   },
 

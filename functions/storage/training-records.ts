@@ -1,5 +1,6 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Recipe } from '../../shared/models/learner.ts';
+import type { Answers } from '../../shared/ratings/rating.ts';
 import { digestOf } from './digest.ts';
 import { getObject, putObject, TRAINING_FOLDERS } from './training-objects.ts';
 
@@ -8,8 +9,8 @@ export interface Lineage {
   recipe: Recipe;
   seed: number;
   leanOnStarter: boolean;
-  /** The traits, or other targets, that its ratings covered. */
-  targets: string[];
+  /** The columns of the ratings that it learned from. */
+  columns: (keyof Answers)[];
   /** `lineageMark` of each voice. */
   voices: string[];
 }

@@ -41,7 +41,7 @@ export async function fitCandidates(work: Workspace): Promise<void> {
     });
     const lineage = {
       ...settings,
-      targets: [...new Set(voices.flatMap((voice) => Object.keys(learner.observed(voice))))],
+      columns: plan.columns,
       voices: voices.map((voice) => lineageMark(id, voice)).sort(),
     };
     await work.write('candidate', { model, lineage }, kind);

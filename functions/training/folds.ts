@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Trial } from '../../shared/models/gate.ts';
 import type { Model } from '../../shared/models/model.ts';
-import { STARTER_MODELS } from '../../shared/models/starter/index.ts';
 import { DEFAULT_FOLDS, speakerCount, splitFold } from '../../shared/models/validation.ts';
 import { loadModel } from '../storage/models.ts';
 import { lineageMark, readLineage } from '../storage/training-records.ts';
 import { enterStep, markFoldDone } from '../storage/training-runs.ts';
 import type { RatedVoice } from './collect.ts';
+import { ratedOn } from './coverage.ts';
 import { fitOptions, type KindPlan, learnerOf } from './plan.ts';
 import { Workspace } from './workspace.ts';
 
@@ -23,58 +23,55 @@ export async function trainFold({ runId, fold }: FoldEvent): Promise<void> {
   await enterStep(runId, 'folds');
   const work = new Workspace(runId);
   for (const plan of (await work.read('plan')).kinds) {
-    const { kind, settings, rival } = plan;
+    const { kind, settings } = plan;
     const folding = { folds: DEFAULT_FOLDS, seed: settings.seed };
     const { training, test } = splitFold(await work.readVoices(plan), fold, folding);
-    const options = fitOptions(settings, await loadModel(rival.id));
-    const candidate = learnerOf(kind).trainFold(training, options);
-    const refit = rival.wasTrainedHere
-      ? await refitRival(plan, training, candidate.model)
-      : undefined;
-    await work.write('fit', { candidate, refit, test }, kind, fold);
+    const active = await loadModel(plan.rival.id);
+    const candidate = learnerOf(kind).trainFold(training, fitOptions(settings, active));
+    const rival = plan.rival.wasTrainedHere
+      ? await refit(active, plan, training, candidate.model)
+      : active;
+    await work.write('fit', { candidate, rival, test }, kind, fold);
   }
 }
 
-/** The active model, fitted again on its own clips, and the targets that it had learned from them. */
-export interface Refit {
-  model: Model;
-  targets: string[];
-}
-
-/** A model that was trained here has heard test speakers, and as it stands would look unbeatable. */
-async function refitRival(
-  { kind, settings, rival }: KindPlan,
+/**
+ * A model that was trained here has heard test speakers, and as it stands would look unbeatable. It
+ * is fitted again on those of its own voices and scales that are in `training`.
+ */
+async function refit(
+  active: Model,
+  plan: KindPlan,
   training: RatedVoice[],
   candidate: Model,
-): Promise<Refit | undefined> {
-  const { voices, targets, ...ownSettings } = await readLineage(rival.id);
+): Promise<Model> {
+  const { voices, columns, ...settings } = await readLineage(active.id);
   const marks = new Set(voices);
-  const own = training.filter((voice) => marks.has(lineageMark(rival.id, voice)));
-  if (speakerCount(own) < FEWEST_SPEAKERS_TO_REFIT) return undefined;
-  if (own.length === training.length && isDeepStrictEqual(ownSettings, settings)) {
-    return { model: candidate, targets };
-  }
-  const { model } = learnerOf(kind).trainFold(own, fitOptions(ownSettings, STARTER_MODELS[kind]));
-  return { model, targets };
+  const heard = training.filter((voice) => marks.has(lineageMark(active.id, voice)));
+  const isSameFit = isDeepStrictEqual(
+    [heard.length, columns, settings],
+    [training.length, plan.columns, plan.settings],
+  );
+  if (isSameFit) return candidate;
+  const own = ratedOn(active.kind, heard, columns);
+  if (speakerCount(own) < FEWEST_SPEAKERS_TO_REFIT) return active;
+  return learnerOf(active.kind).trainFold(own, fitOptions(settings, active)).model;
 }
 
 /** Has each kind's candidate, and its rival, score this fold's speakers. */
 export async function testFold({ runId, fold }: FoldEvent): Promise<void> {
   const work = new Workspace(runId);
-  for (const { kind, rival } of (await work.read('plan')).kinds) {
+  for (const { kind } of (await work.read('plan')).kinds) {
     const learner = learnerOf(kind);
-    const { candidate, refit, test } = await work.read('fit', kind, fold);
-    const active = await loadModel(rival.id);
-    const trials = test.map((voice): Trial => {
-      const refitted = refit ? learner.predicted(refit.model, voice) : {};
-      const relearned = Object.entries(refitted).filter(([name]) => refit?.targets.includes(name));
-      return {
+    const { candidate, rival, test } = await work.read('fit', kind, fold);
+    const trials = test.map(
+      (voice): Trial => ({
         speaker: voice.speaker,
         observed: learner.observed(voice),
         candidate: learner.predicted(candidate.model, voice),
-        active: { ...learner.predicted(active, voice), ...Object.fromEntries(relearned) },
-      };
-    });
+        active: learner.predicted(rival, voice),
+      }),
+    );
     await work.write('heldOut', learner.testFold(candidate, test), kind, fold);
     await work.write('trials', trials, kind, fold);
   }

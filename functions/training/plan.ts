@@ -10,7 +10,7 @@ import { digestOf } from '../storage/digest.ts';
 import { loadModel, readRecord } from '../storage/models.ts';
 import { type LastTrained, readState } from '../storage/training-state.ts';
 import type { LeftOut, RatedVoice } from './collect.ts';
-import { FEWEST_SPEAKERS, wellCovered } from './coverage.ts';
+import { type Column, FEWEST_SPEAKERS, wellCovered } from './coverage.ts';
 
 /** What decides a fit, beside its data. */
 export interface FitSettings {
@@ -22,6 +22,8 @@ export interface FitSettings {
 export interface KindPlan {
   kind: ModelKind;
   settings: FitSettings;
+  /** The columns of the ratings that it learns from. */
+  columns: Column[];
   voiceCount: number;
   /** The active model when the run began. */
   activeId: string;
@@ -85,10 +87,9 @@ export async function planKind(
   const rated = ratedExamples(kind, all) as RatedVoice[];
   const outdated = rated.filter((voice) => !isCurrent(voice));
 
-  const covered = wellCovered(kind, rated.filter(isCurrent));
-  const voices = ratedExamples(kind, covered.voices) as RatedVoice[];
+  const { voices, columns, ...best } = wellCovered(kind, rated.filter(isCurrent));
   if (speakerCount(voices) < FEWEST_SPEAKERS) {
-    const speakers = Math.min(covered.speakers, FEWEST_SPEAKERS - 1);
+    const speakers = Math.min(best.speakers, FEWEST_SPEAKERS - 1);
     const reason = `Rated speakers: ${speakers} of ${FEWEST_SPEAKERS}; ${FEWEST_SPEAKERS - speakers} more needed.`;
     return { outdated, reason };
   }
@@ -110,6 +111,7 @@ export async function planKind(
   const plan = {
     kind,
     settings,
+    columns,
     voiceCount: voices.length,
     activeId,
     rival: { id: rival.id, wasTrainedHere },

@@ -13,7 +13,6 @@ import {
 } from '../storage/training-objects.ts';
 import type { Lineage } from '../storage/training-records.ts';
 import type { RatedVoice } from './collect.ts';
-import type { Refit } from './folds.ts';
 import type { KindPlan, Plan } from './plan.ts';
 
 /** So that no one object, nor the buffer that it passes through, grows with the corpus. */
@@ -23,7 +22,7 @@ const VOICES_PER_PART = 2000;
 interface Documents {
   plan: Plan;
   voices: RatedVoice[];
-  fit: { candidate: { model: Model }; refit?: Refit; test: RatedVoice[] };
+  fit: { candidate: { model: Model }; rival: Model; test: RatedVoice[] };
   heldOut: HeldOut[];
   trials: Trial[];
   figures: unknown;
