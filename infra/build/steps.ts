@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { BuildOptions } from 'esbuild';
 import { DIST, HANDLER_PACKAGES, LAMBDA_ROOT, PACKAGE_ROOT, TEMPLATE } from '../paths.ts';
@@ -34,8 +34,6 @@ export const SERVICE_STEPS: StepName[] = ['cli', 'thread', 'handlers', 'console'
 
 /** Brings `dist` up to date. `prune` drops replaced files at once, as a package or an asset needs. */
 export async function build(names: StepName[], { prune = false } = {}): Promise<void> {
-  if (!existsSync(join(PACKAGE_ROOT, 'web/main.tsx')))
-    names = names.filter((it) => it !== 'console');
   await Promise.all(names.map((name) => runStep(name, STEPS[name], prune)));
 }
 
