@@ -1,3 +1,6 @@
+import { hannWindow } from '../../shared/acoustics/grid.ts';
+import { solvePrediction } from '../../shared/acoustics/lpc.ts';
+import { dot } from '../../shared/learning/matrix.ts';
 import type { Random } from '../../shared/random.ts';
 import { noise, over, RATE_HZ } from '../support/sounds.ts';
 
@@ -90,6 +93,27 @@ export function coloured(samples: Float32Array, random: Random): Float32Array {
   for (let delay = 1; delay <= 10; delay++) {
     const gain = between(-0.5, 0.5, random) / delay ** 0.7;
     for (let i = delay; i < samples.length; i++) result[i] += gain * samples[i - delay];
+  }
+  return result;
+}
+
+/** The same words with noise in place of the voice, by linear prediction. */
+export function whispered(samples: Float32Array, random: Random): Float32Array {
+  const [step, order] = [80, 10];
+  const taper = hannWindow(3 * step);
+  const filter = new Float64Array(order + 1);
+  const result = new Float32Array(samples.length);
+  for (let start = step + 1; start + 2 * step < samples.length; start += step) {
+    const from = start - step;
+    const frame = taper.map((gain, i) => gain * (samples[from + i] - 0.9 * samples[from + i - 1]));
+    const correlation = filter.map((_, lag) => dot(frame.subarray(lag), frame));
+    solvePrediction(correlation, filter);
+    const gain = Math.sqrt(Math.max(dot(filter, correlation), 0) / step);
+    for (let i = start; i < start + step; i++) {
+      let value = gain * (2 * random() - 1);
+      for (let lag = 1; lag <= order; lag++) value -= filter[lag] * result[i - lag];
+      result[i] = value;
+    }
   }
   return result;
 }

@@ -33,9 +33,7 @@ export interface Clip {
 
 /** The recordings of every speaker who is fitted on. */
 export async function fittingSpeakers(): Promise<{ acted: boolean; clips: Clip[] }[]> {
-  const actors = speakersOf('crema-d').filter(
-    (speaker) => !isKeptForChecks(speaker) && !(process.env.DEV && Number(speaker.id) % 6 === 3),
-  );
+  const actors = speakersOf('crema-d').filter((speaker) => !isKeptForChecks(speaker));
   const prompts = PROMPTS.map((voice) =>
     audioIn(`asterisk/sounds/${voice}`)
       .filter(

@@ -14,7 +14,7 @@ import { atLevel, joined, noise, over, pick, RATE_HZ } from '../support/sounds.t
 import { synthesiseSpeech } from '../support/speech.ts';
 import { type Case, fitNetwork } from './network.ts';
 import { otherSound } from './other-sounds.ts';
-import { between, rerecorded, spedUp } from './rooms.ts';
+import { between, rerecorded, spedUp, whispered } from './rooms.ts';
 import {
   fittingMusic,
   fittingSpeakers,
@@ -24,7 +24,7 @@ import {
 } from './sources.ts';
 import { talkFrom } from './talk.ts';
 
-const SCENES = 1800;
+const SCENES = 2400;
 const CASE_TICKS = 4;
 const TICK_SAMPLES = TICK_FRAMES * STEP_SAMPLES;
 const random = seededRandom(1);
@@ -67,7 +67,10 @@ function someSpeech(seconds: number): Float32Array {
   const kind = random();
   if (kind < 0.15)
     return over(talk, someMusic(Math.ceil(talk.length / RATE_HZ)), between(8, 25, random));
-  return kind < 0.22 ? over(talk, someTalk(seconds), between(0, 12, random)) : talk;
+  if (kind < 0.19) return whispered(talk, random);
+  // As high as a child's voice.
+  if (kind < 0.24) return spedUp(talk, between(1.15, 1.3, random));
+  return kind < 0.31 ? over(talk, someTalk(seconds), between(0, 12, random)) : talk;
 }
 
 /** Speech and other sound side by side, so that the network also learns where one of them ends. */
