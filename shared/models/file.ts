@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { DemeanorError } from '../errors.ts';
 import { friendlinessParametersSchema } from './friendliness/schema.ts';
 import { RECIPES } from './learner.ts';
