@@ -1,0 +1,36 @@
+import { useState } from 'react';
+import { Page, Panel, TextLink } from '../parts/page.tsx';
+import { SearchBox } from '../parts/search-box.tsx';
+import { Empty, Listed } from '../parts/states.tsx';
+import { Caveat } from '../scores/scores-view.tsx';
+import { useClips } from '../service/lists.ts';
+import { ClipTable } from './clip-table.tsx';
+import { ExportClips } from './export-clips.tsx';
+
+export function ClipsPage() {
+  const [search, setSearch] = useState('');
+  const filter = { search: search || undefined };
+  const list = useClips(filter);
+  const empty = search ? (
+    <Empty title="No clip matches">Try part of a clip's name or of a speaker's.</Empty>
+  ) : (
+    <Empty title="No clips yet">
+      Recordings that you keep on <TextLink to="/analyse">Analyse</TextLink> appear here.
+    </Empty>
+  );
+  return (
+    <Page
+      title="Clips"
+      about="How each stored recording is heard: traits from 0 to 100, friendliness from 0 to 10."
+      actions={<ExportClips filter={filter} disabled={!list.data?.length} />}
+    >
+      <Panel>
+        <SearchBox label="Search by name or speaker" onSearch={setSearch} />
+        <Listed list={list} empty={empty}>
+          {(clips) => <ClipTable clips={clips} />}
+        </Listed>
+      </Panel>
+      <Caveat />
+    </Page>
+  );
+}

@@ -1,0 +1,21 @@
+// First, since it takes a sign-in link's key out of the address.
+import './service/session.ts';
+import './styles.css';
+import { MantineProvider } from '@mantine/core';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { createRoot } from 'react-dom/client';
+import { Router } from 'wouter';
+import { useHashLocation } from 'wouter/use-hash-location';
+import { queries } from './service/queries.ts';
+import { App } from './shell/app.tsx';
+import { readableColours, theme } from './theme.ts';
+
+createRoot(document.getElementById('console') as HTMLElement).render(
+  <MantineProvider theme={theme} cssVariablesResolver={readableColours} forceColorScheme="light">
+    <QueryClientProvider client={queries}>
+      <Router hook={useHashLocation}>
+        <App />
+      </Router>
+    </QueryClientProvider>
+  </MantineProvider>,
+);

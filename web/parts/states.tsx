@@ -1,0 +1,76 @@
+import { Alert, Button, Center, Loader, Stack, Text, VisuallyHidden } from '@mantine/core';
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import type { List } from '../service/lists.ts';
+import { Note } from './page.tsx';
+
+export function Loading() {
+  return (
+    <Center role="status" p="xl">
+      <Loader size="sm" />
+      <VisuallyHidden>Loading</VisuallyHidden>
+    </Center>
+  );
+}
+
+export function Problem({ error, onRetry }: { error?: Error | null; onRetry?(): void }) {
+  if (!error) return null;
+  return (
+    <Alert color="red" p="sm">
+      <Text size="sm" style={{ whiteSpace: 'pre-line' }}>
+        {/* fetch reports a failed connection as a TypeError, in words that help nobody. */}
+        {error instanceof TypeError
+          ? 'The service could not be reached. Check that it is running, and your connection.'
+          : error.message}
+      </Text>
+      {onRetry && (
+        <Button variant="default" size="xs" mt="xs" onClick={() => onRetry()}>
+          Try again
+        </Button>
+      )}
+    </Alert>
+  );
+}
+
+export function Empty({ title, children }: { title: string; children?: ReactNode }) {
+  return (
+    <Stack align="center" ta="center" gap={4} py="xl">
+      <Text fw={600}>{title}</Text>
+      <Note>{children}</Note>
+    </Stack>
+  );
+}
+
+interface LoadedProps<Data> {
+  query: Pick<UseQueryResult<Data>, 'data' | 'error'> & { refetch(): unknown };
+  children(data: Data): ReactNode;
+}
+
+/** Shows what was read, or that it is on its way, or why it did not come. */
+export function Loaded<Data>({ query: { data, error, refetch }, children }: LoadedProps<Data>) {
+  if (error) return <Problem error={error} onRetry={refetch} />;
+  return data === undefined ? <Loading /> : children(data);
+}
+
+interface ListedProps<Item> {
+  list: List<Item>;
+  empty?: ReactNode;
+  children(items: Item[]): ReactNode;
+}
+
+export function Listed<Item>({ list, empty, children }: ListedProps<Item>) {
+  return (
+    <>
+      <Loaded query={list}>{(items) => (items.length === 0 ? empty : children(items))}</Loaded>
+      {list.hasNextPage && (
+        <Button
+          variant="default"
+          loading={list.isFetchingNextPage}
+          onClick={() => list.fetchNextPage()}
+        >
+          Show more
+        </Button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { type UseInfiniteQueryResult, useInfiniteQuery } from '@tanstack/react-query';
+import type { ListedClip } from '../../functions/contract/client.ts';
+import { POLL_MILLISECONDS } from './queries.ts';
+import { client } from './session.ts';
+
+interface Page<Item> {
+  items: Item[];
+  cursor: string | null;
+}
+
+export type List<Item> = UseInfiniteQueryResult<Item[]>;
+
+export interface ClipFilter {
+  search?: string;
+  speaker?: string;
+  status?: ListedClip['status'];
+}
+
+/**
+ * A list that grows on request. The service may answer a search with empty pages, which are passed
+ * over. It is read again and again while any item `isChanging`.
+ */
+export function useList<Item>(
+  queryKey: unknown[],
+  readPage: (cursor: string | undefined, signal: AbortSignal) => Promise<Page<Item>>,
+  isChanging?: (item: Item) => boolean,
+): List<Item> {
+  return useInfiniteQuery({
+    queryKey,
+    initialPageParam: undefined as string | undefined,
+    async queryFn({ pageParam, signal }) {
+      let page = await readPage(pageParam, signal);
+      while (page.items.length === 0 && page.cursor) page = await readPage(page.cursor, signal);
+      return page;
+    },
+    getNextPageParam: ({ cursor }) => cursor,
+    select: ({ pages }) => pages.flatMap(({ items }) => items),
+    refetchInterval: ({ state }) =>
+      isChanging && state.data?.pages.some(({ items }) => items.some(isChanging))
+        ? POLL_MILLISECONDS
+        : false,
+  });
+}
+
+export function useClips(filter: ClipFilter): List<ListedClip> {
+  return useList(
+    ['clips', filter],
+    (cursor, signal) => client.listClips({ query: { ...filter, cursor }, signal }),
+    ({ status }) => status === 'processing',
+  );
+}
+
+export function useSpeakers(search: string): List<string> {
+  return useList(['speakers', search], async (cursor, signal) => {
+    const page = await client.listSpeakers({
+      query: { limit: search ? 1000 : 60, cursor },
+      signal,
+    });
+    const ids = page.items.map(({ id }) => id);
+    return { ...page, items: ids.filter((id) => id.toLowerCase().includes(search.toLowerCase())) };
+  });
+}

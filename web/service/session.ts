@@ -1,0 +1,34 @@
+import './no-eval.ts';
+import { createClient } from '../../functions/contract/client.ts';
+
+/** The key lives in this tab alone, so that none stays behind on a shared computer. */
+const STORED_KEY = 'demeanor.1.key';
+
+/** Moves the key of a sign-in link out of the address. Tells whether there was one. */
+function takeKeyFromAddress(): boolean {
+  const key = new URLSearchParams(location.hash.slice(1)).get('key');
+  if (key === null) return false;
+  history.replaceState(null, '', '#/');
+  sessionStorage.setItem(STORED_KEY, key);
+  return true;
+}
+
+takeKeyFromAddress();
+addEventListener('hashchange', () => takeKeyFromAddress() && location.reload());
+
+const key = sessionStorage.getItem(STORED_KEY) ?? '';
+
+export const hasKey = key !== '';
+
+export const client = createClient({ url: location.origin, key, retries: 3 });
+
+/** Loads the page afresh, so that nothing read with one key is shown under the next. */
+export function switchKey(next: string): void {
+  sessionStorage.setItem(STORED_KEY, next);
+  location.reload();
+}
+
+/** A fragment is never sent to a server, so the key reaches no log. */
+export function signInLink(secret: string): string {
+  return `${location.origin}/#${new URLSearchParams({ key: secret })}`;
+}

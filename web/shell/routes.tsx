@@ -1,0 +1,52 @@
+import { lazy, Suspense } from 'react';
+import { Redirect, Route, Switch, useLocation } from 'wouter';
+import type { Caller } from '../../functions/contract/keys.ts';
+import { ClipsPage } from '../clips/clips-page.tsx';
+import { ComparePage } from '../compare/compare-page.tsx';
+import { RankingPage } from '../compare/ranking-page.tsx';
+import { KeysPage } from '../keys/keys-page.tsx';
+import { ModelsPage } from '../models/models-page.tsx';
+import { Loading } from '../parts/states.tsx';
+import { RatePage } from '../rate/rate-page.tsx';
+import { ReferencePage } from '../reference/reference-page.tsx';
+import { SpeakerPage } from '../speakers/speaker-page.tsx';
+import { SpeakersPage } from '../speakers/speakers-page.tsx';
+import { Boundary } from './boundary.tsx';
+import { isWithin, sectionsFor } from './sections.ts';
+
+// These bring the plot and waveform libraries with them.
+const AnalysePage = lazy(() => import('../analyse/analyse-page.tsx'));
+const ClipPage = lazy(() => import('../clips/clip-page.tsx'));
+const ModelPage = lazy(() => import('../models/model-page.tsx'));
+const TrainingPage = lazy(() => import('../models/training-page.tsx'));
+
+export function CurrentPage({ caller }: { caller: Caller }) {
+  const [location] = useLocation();
+  const sections = sectionsFor(caller.role);
+  const home = <Redirect to={sections[0].path} replace />;
+  if (!sections.some((section) => isWithin(location, section))) return home;
+  return (
+    <Boundary key={location}>
+      <Suspense fallback={<Loading />}>
+        <Switch>
+          <Route path="/analyse" component={AnalysePage} />
+          <Route path="/clips" component={ClipsPage} />
+          <Route path="/clips/:id" component={ClipPage} />
+          <Route path="/speakers" component={SpeakersPage} />
+          <Route path="/speakers/:id" component={SpeakerPage} />
+          <Route path="/compare/:a?/:b?" component={ComparePage} />
+          <Route path="/ranking" component={RankingPage} />
+          <Route path="/rate">
+            <RatePage caller={caller} />
+          </Route>
+          <Route path="/models" component={ModelsPage} />
+          <Route path="/models/trainings/:id" component={TrainingPage} />
+          <Route path="/models/:id" component={ModelPage} />
+          <Route path="/keys" component={KeysPage} />
+          <Route path="/api" component={ReferencePage} />
+          <Route>{home}</Route>
+        </Switch>
+      </Suspense>
+    </Boundary>
+  );
+}

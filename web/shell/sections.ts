@@ -1,0 +1,41 @@
+import {
+  BarChartIcon,
+  CodeIcon,
+  ColumnsIcon,
+  CubeIcon,
+  ListBulletIcon,
+  LockClosedIcon,
+  Pencil2Icon,
+  PersonIcon,
+  SpeakerLoudIcon,
+} from '@radix-ui/react-icons';
+import type { Role } from '../../functions/contract/route.ts';
+import { type Operation, ROUTES } from '../../functions/contract/routes.ts';
+
+interface Section {
+  path: string;
+  label: string;
+  Icon: typeof CodeIcon;
+  /** The section is offered to the roles that may call this. */
+  needs: Operation;
+}
+
+const SECTIONS: Section[] = [
+  { path: '/analyse', label: 'Analyse', Icon: SpeakerLoudIcon, needs: 'analyze' },
+  { path: '/clips', label: 'Clips', Icon: ListBulletIcon, needs: 'listClips' },
+  { path: '/speakers', label: 'Speakers', Icon: PersonIcon, needs: 'listSpeakers' },
+  { path: '/compare', label: 'Compare', Icon: ColumnsIcon, needs: 'compare' },
+  { path: '/ranking', label: 'Ranking', Icon: BarChartIcon, needs: 'rank' },
+  { path: '/rate', label: 'Rate', Icon: Pencil2Icon, needs: 'nextToRate' },
+  { path: '/models', label: 'Models', Icon: CubeIcon, needs: 'startTraining' },
+  { path: '/keys', label: 'Keys', Icon: LockClosedIcon, needs: 'createKey' },
+  { path: '/api', label: 'API reference', Icon: CodeIcon, needs: 'analyze' },
+];
+
+export function sectionsFor(role: Role): Section[] {
+  return SECTIONS.filter(({ needs }) => ROUTES[needs].roles.includes(role as never));
+}
+
+export function isWithin(location: string, { path }: Section): boolean {
+  return `${location}/`.startsWith(`${path}/`);
+}

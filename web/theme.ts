@@ -1,0 +1,41 @@
+import { type CSSVariablesResolver, createTheme } from '@mantine/core';
+
+export const theme = createTheme({
+  primaryColor: 'indigo',
+  primaryShade: 8,
+  defaultRadius: 'md',
+  respectReducedMotion: true,
+  cursorType: 'pointer',
+  headings: {
+    fontWeight: '650',
+    sizes: { h1: { fontSize: '1.6rem' }, h2: { fontSize: '1.15rem' }, h3: { fontSize: '1rem' } },
+  },
+  components: {
+    Paper: { defaultProps: { withBorder: true } },
+    Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 600, miw: 'max-content' } },
+    Modal: { defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } } },
+  },
+});
+
+/** Mantine's own shades for these fall short of the 4.5:1 contrast that WCAG AA asks for. */
+export const readableColours: CSSVariablesResolver = () => ({
+  variables: {},
+  dark: {},
+  light: {
+    '--mantine-color-dimmed': '#5c636a',
+    '--mantine-color-placeholder': '#6c737a',
+    '--mantine-color-red-filled': '#c92a2a',
+    '--mantine-color-red-light-color': '#a61e1e',
+    '--mantine-color-teal-light-color': '#066649',
+    '--mantine-color-yellow-light-color': '#7a4a00',
+  },
+});
+
+/** For canvases and plots, which cannot read the theme's variables. */
+export const INK = {
+  strong: '#3b5bdb',
+  faint: '#bac8ff',
+  muted: '#5c636a',
+  /** From unfriendly to friendly; orange and teal stay apart for colour-blind readers. */
+  friendliness: ['#d9480f', '#ced4da', '#087f5b'],
+};
