@@ -111,14 +111,11 @@ describe('an unfamiliar voice', () => {
           `${readInPraat(paths[i])}\n${commands}\nScale peak: 0.5\nSave as WAV file: "${file}"\n`,
       );
       runPraat(`random_initializeWithSeedUnsafelyButPredictably (1)\n${steps.join('')}`);
-      const outcomes = await Promise.allSettled(files.map((file) => heard(readFileSync(file))));
-      const refused = outcomes.flatMap(({ reason }) => reason?.code ?? reason ?? []);
-      const scored = outcomes.flatMap(({ value }) => value ?? []);
+      const scored = await Promise.all(files.map((file) => heard(readFileSync(file))));
       const [wide, usual] = [scored, originals].map((all) => mean(all.map(({ width }) => width)));
       console.log(
-        `${name}: ${scored.filter((one) => one.isUnfamiliar).length} warned of ${scored.length} scored; interval ${wide.toFixed(0)} points against ${usual.toFixed(0)}`,
+        `${name}: ${scored.filter((one) => one.isUnfamiliar).length} warned of ${scored.length}; interval ${wide.toFixed(0)} points against ${usual.toFixed(0)}`,
       );
-      expect(refused.filter((code) => code !== 'no_speech')).toEqual([]);
       expect(scored.every((one) => one.isUnfamiliar)).toBe(true);
       expect(wide).toBeGreaterThan(usual + 10);
     },
