@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { type Clip, namedSpeakers } from './clip.ts';
-import { type ClipItem, fromClipItem, getRecord, getRecords, nameKeyOf } from './clip-records.ts';
-import { queryItems, scanPages } from './items.ts';
+import { getRecord, getRecords, nameKeyOf } from './clip-records.ts';
+import { queryItems } from './items.ts';
 import { speakersBeingErased } from './speakers.ts';
 
 const CONCURRENT_LOOKUPS = 32;
@@ -27,13 +27,6 @@ export async function readClips(ids: string[]): Promise<Map<string, VisibleClip>
   if (ids.length === 0) return new Map();
   const [clips, erasing] = await Promise.all([getRecords(ids), speakersBeingErased()]);
   return new Map(visible(clips, erasing).map((clip) => [clip.id, clip]));
-}
-
-/** Every clip, in no order, a page at a time. */
-export async function* scanClips(): AsyncGenerator<VisibleClip[]> {
-  for await (const items of scanPages<ClipItem>('clips')) {
-    yield visible(items.map(fromClipItem), await speakersBeingErased());
-  }
 }
 
 /** For each name, its clips. One uploaded or renamed a moment ago may be missing. */

@@ -61,22 +61,23 @@ export default async (): Promise<Row[]> => {
     const client = createClient({ url: service.url, key: service.adminKey });
     const { id } = await client.waitForClip((await client.upload(speechWav({ seconds: 10 }))).id);
     const original = (await getRecord(id)) as ReadyClip;
-    const anyOf = (round: number, count: number) =>
-      (round * 7919) % Math.min(count, MANY - PROLIFIC);
+    let draws = 0;
+    const anyOf = (count: number) => (++draws * 7919) % Math.min(count, MANY - PROLIFIC);
     const reads = (count: number) =>
       medianTimes(100, [
-        (round) =>
-          client.compare({ query: { a: `clip:${idOf(anyOf(round, count))}`, b: `clip:${id}` } }),
+        () => client.compare({ query: { a: `clip:${idOf(anyOf(count))}`, b: `clip:${id}` } }),
         () => client.listClips(),
-        (round) =>
+        () =>
           client.getSpeaker({
-            params: { id: `s${Math.floor(anyOf(round, count) / CLIPS_PER_SPEAKER)}` },
+            params: { id: `s${Math.floor(anyOf(count) / CLIPS_PER_SPEAKER)}` },
           }),
       ]);
     await storeCopies(original, 0, FEW);
+    // The first pass of each size lets the compiler and the database settle.
     await reads(FEW);
     const few = await reads(FEW);
     await storeCopies(original, FEW, MANY);
+    await reads(MANY);
     const many = await reads(MANY);
     const rows = ['A comparison', 'A page of 50 clips', 'A profile of 20 clips'].map((what, i) => ({
       what: `${what}, ${MANY} clips stored`,
