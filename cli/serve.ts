@@ -1,8 +1,8 @@
-import { once } from 'node:events';
 import { join, relative, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { logPath } from '../infra/local/log.ts';
 import { type LocalService, startLocalService } from '../infra/local/service.ts';
+import { stopRequested } from '../infra/local/stop-request.ts';
 import { readStack } from '../infra/local/template.ts';
 import { LAMBDA_ROOT, PACKAGE_ROOT, TEMPLATE } from '../infra/paths.ts';
 import { UsageError } from './arguments.ts';
@@ -43,7 +43,7 @@ export async function run(args: string[]): Promise<number> {
     environment: settingsIn(environment),
     onError: (line) => process.stderr.write(line),
   });
-  const stopped = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal)));
+  const stopped = stopRequested();
   console.log(welcome(service, dataDir, Boolean(givenKey?.trim())));
   await stopped;
   await service.stop();

@@ -1,7 +1,11 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { filesUnder } from '../../infra/build/stamp.ts';
+import { claimDataFolder } from '../../infra/local/data-folder.ts';
 import { type Service, startService } from '../support/service.ts';
 import { temporaryFolder } from '../support/temporary.ts';
 
@@ -64,4 +68,17 @@ it("takes DEMEANOR_API_KEY in place of the folder's key, and does not print it",
     (await fetch(`${given.url}/v1/keys`, { headers: { authorization: `Bearer ${key}` } })).status;
   expect([await statusWith('my-own-key'), await statusWith(service.adminKey)]).toEqual([200, 401]);
   expect(given.output()).not.toContain('my-own-key');
+});
+
+it('ends with the npm that started it, and frees its folder', async () => {
+  const dataDir = temporaryFolder();
+  const npm = spawn('npm', ['start', '--ignore-scripts', '--', '--port', '0', '--data', dataDir]);
+  for await (const line of createInterface(npm.stdout)) {
+    if (line.includes('stops it')) break;
+  }
+  expect(existsSync(join(dataDir, 'demeanor.json'))).toBe(true);
+  npm.stdout.resume();
+  npm.kill();
+  await once(npm, 'close');
+  await (await claimDataFolder(dataDir)).release();
 });
