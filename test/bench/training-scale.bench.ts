@@ -127,7 +127,7 @@ export default async function (): Promise<Row[]> {
       ];
     });
     return [
-      row('10,000 ratings on as many clips, one request', postSeconds, 's', 30),
+      row('the slowest batch of ratings, a clip to each row', postSeconds, 's', 30),
       ...stepRows,
       row('the largest item', await largestItemKb(), 'KB', 400),
       row(
