@@ -86,8 +86,8 @@ async function costOf(seconds: number): Promise<Row> {
   const timed = lines.filter(({ milliseconds }) => milliseconds !== undefined);
   const of = (name: string) => timed.filter((line) => line.service.endsWith(name));
   const ms = (name: string) => of(name).reduce((sum, line) => sum + line.milliseconds, 0);
-  const dollars =
-    ((ms('api') + ms('extract')) / 1000) * LAMBDA_GB * PRICE.gbSecond +
+  const running = ((ms('api') + ms('extract')) / 1000) * LAMBDA_GB * PRICE.gbSecond;
+  const calls =
     timed.length * PRICE.invocation +
     of('api').length * PRICE.apiRequest +
     used.writeUnits * PRICE.writeUnit +
@@ -107,7 +107,7 @@ async function costOf(seconds: number): Promise<Row> {
       `${each(used.writeUnits)} write units (${each(used.dueIndexWrites)} on the due index), ` +
       `${each(used.reads)} reads, ${each(used.tableBytes / 1000)} kB in tables`,
     beside: '',
-    result: `${perThousandMinutes(dollars)}, then ${perThousandMinutes(monthly)} a month`,
+    result: `${perThousandMinutes(running)} running, ${perThousandMinutes(calls)} calls, ${perThousandMinutes(monthly)} a month stored`,
     target: 'none',
     met: true,
   };
