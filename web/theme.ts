@@ -13,7 +13,6 @@ export const theme = createTheme({
   components: {
     Paper: { defaultProps: { withBorder: true } },
     Badge: { defaultProps: { variant: 'light', tt: 'none', fw: 600, miw: 'max-content' } },
-    Modal: { defaultProps: { centered: true, closeButtonProps: { 'aria-label': 'Close' } } },
   },
 });
 
@@ -24,6 +23,7 @@ export const readableColours: CSSVariablesResolver = () => ({
   light: {
     '--mantine-color-dimmed': '#5c636a',
     '--mantine-color-placeholder': '#6c737a',
+    '--mantine-color-indigo-light-color': '#2b3f9e',
     '--mantine-color-red-filled': '#c92a2a',
     '--mantine-color-red-light-color': '#a61e1e',
     '--mantine-color-teal-light-color': '#066649',

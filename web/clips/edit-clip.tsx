@@ -1,8 +1,9 @@
-import { Button, Modal, TextInput } from '@mantine/core';
+import { Button, TextInput } from '@mantine/core';
 import { useDisclosure, useInputState } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Clip } from '../../functions/contract/client.ts';
+import { Dialog } from '../parts/dialog.tsx';
 import { Form } from '../parts/form.tsx';
 import { Problem } from '../parts/states.tsx';
 import { client } from '../service/session.ts';
@@ -14,9 +15,9 @@ export function EditClip({ clip }: { clip: Clip }) {
       <Button variant="default" onClick={open}>
         Edit
       </Button>
-      <Modal opened={isOpen} onClose={close} title="Name and speakers">
+      <Dialog isOpen={isOpen} onClose={close} title="Name and speakers">
         <Correction clip={clip} onDone={close} />
-      </Modal>
+      </Dialog>
     </>
   );
 }
@@ -28,9 +29,9 @@ function Correction({ clip, onDone }: { clip: Clip; onDone(): void }) {
   const saving = useMutation({
     mutationFn() {
       const given = speakers.map((speaker) => speaker.trim() || null);
-      // Speakers are numbered by channel or, where all share one, by who speaks first.
-      const isOneChannel = voices.every(({ channel }) => channel === voices[0].channel);
-      const numbered = voices.map(({ channel }, i) => [isOneChannel ? i : channel, given[i]]);
+      // The API numbers speakers by channel where each has their own, and otherwise by voice.
+      const by = new Set(voices.map((it) => it.channel)).size < voices.length ? 'voice' : 'channel';
+      const numbered = voices.map((voice, i) => [voice[by], given[i]]);
       const who =
         voices.length === 1 ? { speaker: given[0] } : { speakers: Object.fromEntries(numbered) };
       const body = { name: name.trim() || null, ...who };

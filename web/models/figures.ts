@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** The parts of reports and model cards that are shown. The API leaves both open, as they grow. */
 const share = z.number().nullable();

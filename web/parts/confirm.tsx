@@ -1,7 +1,8 @@
-import { Button, Group, Modal, Stack, Text } from '@mantine/core';
+import { Button, Group, Stack, Text } from '@mantine/core';
 import { useDisclosure } from '@mantine/hooks';
 import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
+import { Dialog } from './dialog.tsx';
 import { Problem } from './states.tsx';
 
 interface Props {
@@ -38,7 +39,7 @@ export function Confirm({
       <Button variant="default" size={size} onClick={open}>
         {label}
       </Button>
-      <Modal opened={isOpen} onClose={close} title={question}>
+      <Dialog isOpen={isOpen} onClose={close} title={question}>
         <Stack>
           <Text size="sm">{children}</Text>
           <Problem error={change.error} />
@@ -51,7 +52,7 @@ export function Confirm({
             </Button>
           </Group>
         </Stack>
-      </Modal>
+      </Dialog>
     </>
   );
 }

@@ -38,6 +38,7 @@ export function QuestionRow({ question, answer, isCurrent, onAnswer }: Props) {
             name={column}
             icon={null}
             size="md"
+            styles={{ label: { paddingInline: 14, minWidth: 48, justifyContent: 'center' } }}
             variant={answer === value ? 'filled' : 'outline'}
             checked={answer === value}
             onChange={() => onAnswer(value)}

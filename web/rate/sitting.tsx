@@ -1,5 +1,5 @@
 import { Button, Text } from '@mantine/core';
-import { useCounter } from '@mantine/hooks';
+import { useSet } from '@mantine/hooks';
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Answers } from '../../functions/contract/client.ts';
@@ -25,12 +25,13 @@ interface Props {
 /** One clip after another, on one task. */
 export function Sitting({ task, draft, rest, onDraft }: Props) {
   const [skipped, setSkipped] = useState<string[]>([]);
-  const [saved, { increment }] = useCounter();
+  const saved = useSet<string>();
   const offers = useQuery({
     queryKey: ['listening', task, skipped, rest.isDue],
     queryFn({ signal }) {
       // Others' ratings reorder the queue, so a clip that was begun is looked for further down.
-      const limit = draft ? MOST_OFFERS : Math.min(skipped.length + 1, MOST_OFFERS);
+      const isBegun = draft && !saved.has(draft.clip);
+      const limit = isBegun ? MOST_OFFERS : Math.min(skipped.length + 1, MOST_OFFERS);
       return client.nextToRate({ query: { task, limit }, signal });
     },
     enabled: !rest.isDue,
@@ -38,8 +39,8 @@ export function Sitting({ task, draft, rest, onDraft }: Props) {
   const saving = useMutation({
     mutationFn: (rating: Answers & { clip: string; rater: string }) =>
       client.postRatings({ body: { ratings: [rating] } }),
-    onSuccess() {
-      increment();
+    onSuccess(_, { clip }) {
+      saved.add(clip);
       rest.check();
     },
   });
@@ -83,7 +84,7 @@ export function Sitting({ task, draft, rest, onDraft }: Props) {
       </Loaded>
       <Problem error={saving.error} />
       <Text size="sm" role="status">
-        {saved > 0 && `${counted(saved, 'clip')} rated in this sitting.`}
+        {saved.size > 0 && `${counted(saved.size, 'clip')} rated in this sitting.`}
       </Text>
       <Note>{TASKS[task].source}</Note>
     </>

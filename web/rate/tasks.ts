@@ -12,6 +12,8 @@ export interface Question {
 interface Task {
   title: string;
   instruction: string;
+  /** What the scale's ends mean. */
+  ends?: string;
   /** What the keys on the keyboard stand for. */
   keys: string;
   questions: Question[];
@@ -51,8 +53,8 @@ const DEGREE_KEYS = '0 to 9, and X for 10';
 export const TASKS: Record<ListeningTask, Task> = {
   personality: {
     title: 'Personality',
-    instruction:
-      'Going by the voice alone, how far do you agree with each statement? 1 is “disagree strongly”, 3 is neutral and 5 is “agree strongly”.',
+    instruction: 'Going by the voice alone, how far do you agree with each statement?',
+    ends: '1 disagree strongly · 5 agree strongly',
     keys: '1 to 5',
     questions: QUESTIONS.map((column, i) => ({
       column,
@@ -64,7 +66,8 @@ export const TASKS: Record<ListeningTask, Task> = {
   },
   friendliness: {
     title: 'Friendliness',
-    instruction: '0 is for a rude or angry manner, and 10 for a willing, polite and pleasant one.',
+    instruction: 'Judge the manner of speaking, not what is said.',
+    ends: '0 rude or angry · 10 willing, polite and pleasant',
     keys: DEGREE_KEYS,
     questions: [
       { column: 'friendliness', prompt: 'How friendly does it sound?', options: numbers(0, 10) },
@@ -72,7 +75,8 @@ export const TASKS: Record<ListeningTask, Task> = {
   },
   softness: {
     title: 'Softness',
-    instruction: '0 is for a loud or harsh voice, and 10 for one that is gentle in pitch and tone.',
+    instruction: 'Judge the pitch and the tone of the voice.',
+    ends: '0 loud or harsh · 10 gentle and pleasant',
     keys: DEGREE_KEYS,
     questions: [{ column: 'softness', prompt: 'How soft does it sound?', options: numbers(0, 10) }],
   },

@@ -22,7 +22,7 @@ interface Props {
 
 /** One clip and its questions. */
 export function Trial({ task, offer, answers, isSaving, onAnswer, ...on }: Props) {
-  const { questions, keys } = TASKS[task];
+  const { questions, keys, ends } = TASKS[task];
   const audio = useRef<HTMLAudioElement>(null);
   const [isHeard, setHeard] = useState(false);
   const [problem, setProblem] = useState<Error>();
@@ -63,6 +63,11 @@ export function Trial({ task, offer, answers, isSaving, onAnswer, ...on }: Props
       />
       <Problem error={problem} />
       <Stack gap={0}>
+        {ends && (
+          <Text size="sm" fw={600} ta={{ md: 'right' }} px="sm" mb={4}>
+            {ends}
+          </Text>
+        )}
         {questions.map((question) => (
           <QuestionRow
             key={question.column}
