@@ -26,7 +26,7 @@ export const STUDY_USAGE = `  --json                 the figures as JSON
   --folds N              folds that share no speaker (default: ${DEFAULT_FOLDS})
   --alpha X              the weight of a first choice of emotion (default: ${FIRST_CHOICE_WEIGHT})
   --surrogate-weight X   the weight of surrogates in a tree's importance (default: 1)
-  --augment              also learn from copies through noise and a telephone band
+  --augment              also learn from copies: noisy, by telephone, by other microphones
   --lean-on-starter      let a small corpus lean on the starter models
   --jobs N               threads that measure the audio (default: one per core)`;
 

@@ -17,9 +17,8 @@ const NOISE_SHARE = 0.15;
 const ECHO_HOPS = 5;
 const ECHO_SHARE = 0.08;
 const ECHO_DECAY = 0.75;
-/** The spread, in dB, of each cosine that a microphone's response is drawn from. */
-const COLOURS_DB = [5.5, 4, 2.75, 2.2];
-const LONGEST_PAUSE_SECONDS = 0.5;
+/** The relative depth of each cosine that a microphone's response is drawn from. */
+const RIPPLES = [1, 0.7, 0.5, 0.4];
 
 /** Fills `fft.spectrum` from the windowed frame that ends one hop into `frame`'s own. */
 function transform(samples: Float32Array, frame: number): void {
@@ -39,9 +38,9 @@ function powerSpectra(samples: Float32Array): Float32Array[] {
 }
 
 /** A random smooth response, half the time with little bass, as a gain for each bin. */
-function microphone(random: Random): Float32Array {
-  const depthsDb = COLOURS_DB.map((spread) => spread * randomNormal(random));
-  const cutoffHz = random() < 0.5 ? 0 : 100 + 400 * random();
+function microphone(spreadDb: number, random: Random): Float32Array {
+  const depthsDb = RIPPLES.map((ripple) => ripple * spreadDb * randomNormal(random));
+  const cutoffHz = random() < 0.5 ? 0 : 80 * spreadDb * random();
   return new Float32Array(BINS).map((_, bin) => {
     const hz = (bin * ANALYSIS_RATE_HZ) / SIZE;
     const place = Math.log(1 + hz / 500) / Math.log(9);
@@ -52,14 +51,14 @@ function microphone(random: Random): Float32Array {
 
 /**
  * The voice as another microphone would have heard it from close by. The room's noise and its late
- * reverberation are subtracted from each frame's power spectrum, and a random response is applied.
+ * reverberation are subtracted from each frame's power spectrum, and the microphone's gain for each of
+ * 128 bins is applied.
  */
-export const closeUp: Degradation = (samples, random) => {
+export function closeUp(samples: Float32Array, response: Float32Array): Float32Array {
   const spectra = powerSpectra(samples);
   const quietest = quantile(ascending(spectra.map(sum)), NOISE_SHARE);
   const quiet = spectra.filter((power) => sum(power) <= quietest);
   const noise = new Float32Array(BINS).map((_, bin) => mean(quiet.map((power) => power[bin])));
-  const response = microphone(random);
   const echo = new Float32Array(BINS);
   const output = new Float32Array(samples.length);
   spectra.forEach((power, frame) => {
@@ -81,28 +80,12 @@ export const closeUp: Degradation = (samples, random) => {
     }
   });
   return output;
-};
-
-/** As if cut out of running talk: from anywhere in the clip, over a pause, and on from its start. */
-export const runningOn: Degradation = (samples, random) => {
-  const peak = samples.reduce((most, sample) => Math.max(most, Math.abs(sample)), 0);
-  const isSound = (sample: number): boolean => Math.abs(sample) >= peak / 10;
-  const margin = ANALYSIS_RATE_HZ / 20;
-  const spoken = samples.subarray(
-    Math.max(0, samples.findIndex(isSound) - margin),
-    samples.findLastIndex(isSound) + margin,
-  );
-  const period = spoken.length + Math.round(random() * LONGEST_PAUSE_SECONDS * ANALYSIS_RATE_HZ);
-  const start = Math.floor(random() * spoken.length);
-  const talk = new Float32Array(Math.round((1 + 0.6 * random()) * spoken.length));
-  return talk.map((_, i) => spoken[(start + i) % period] ?? 0);
-};
+}
 
 /**
- * A corpus of single sentences from one room teaches that a crisp voice, or one that does not trail
- * off, is a raised one. These copies show the same voices as calls and headsets record them.
+ * A corpus from one room teaches that a crisp voice is a raised one, since only raised voices stand
+ * clear of that room. These copies show the same voices through a good microphone and a poor one.
  */
-export const CLOSE_UPS: Degradation[] = [
-  closeUp,
-  (samples, random) => runningOn(closeUp(samples, random), random),
-];
+export const CLOSE_UPS: Degradation[] = [3, 6].map(
+  (colourDb) => (samples, random) => closeUp(samples, microphone(colourDb, random)),
+);

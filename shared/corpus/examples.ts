@@ -3,10 +3,12 @@ import { DemeanorError, type ErrorCode } from '../errors.ts';
 import { extractFeatures } from '../features/extract.ts';
 import type { VoiceSummary } from '../features/recording.ts';
 import { summarise } from '../features/summary.ts';
+import { AFFECT_GROUP } from '../models/friendliness/inputs.ts';
 import type { Example } from '../models/learner.ts';
 import { latestRatings } from '../ratings/merge.ts';
 import type { Rating } from '../ratings/rating.ts';
-import { degradedCopies } from './augment.ts';
+import { type Degradation, degradedCopies } from './augment.ts';
+import { CLOSE_UPS } from './close-up.ts';
 import { type Corpus, type CorpusClip, voiceKey } from './read.ts';
 
 /** One recording to measure. It is plain data, so that another thread can do the work. */
@@ -14,7 +16,7 @@ export interface MeasureJob {
   path: string;
   groups: string[];
   voices?: number;
-  /** Where set, copies through noise and a telephone line are measured too. */
+  /** Where set, copies through noise, a telephone line and other microphones are measured too. */
   copiesSeed?: number;
 }
 
@@ -22,6 +24,7 @@ export interface MeasuredVoice {
   summary: VoiceSummary;
   mixed: boolean;
   copies?: VoiceSummary[];
+  closeUps?: VoiceSummary[];
 }
 
 export interface LeftOut {
@@ -44,14 +47,20 @@ export async function measureRecording(job: MeasureJob): Promise<MeasuredVoice[]
   const { path, groups, copiesSeed } = job;
   return withFileSource(path, async (source) => {
     const { voices } = await extractFeatures(source, { groups, voices: job.voices, name: path });
-    const copies =
-      copiesSeed !== undefined && voices.length === 1
-        ? await degradedCopies(source, { groups, name: path, seed: copiesSeed })
+    const copiesWith = (wanted: string[], degradations?: Degradation[]) =>
+      copiesSeed !== undefined && voices.length === 1 && wanted.length > 0
+        ? degradedCopies(source, { groups: wanted, name: path, seed: copiesSeed }, degradations)
         : undefined;
+    const copies = await copiesWith(groups);
+    const closeUps = await copiesWith(
+      groups.filter((group) => group === AFFECT_GROUP),
+      CLOSE_UPS,
+    );
     return voices.map((voice) => ({
       summary: summarise(voice),
       mixed: voice.warnings.some(({ code }) => code === 'mixed_speakers'),
       copies,
+      closeUps,
     }));
   });
 }
@@ -102,7 +111,7 @@ function toExample(
     const message = `${measured.length} voices are heard; clips.csv needs a row for each, numbered from 0.`;
     return { clip, code: 'invalid_request', message };
   }
-  const { summary, mixed, copies } = measured[voice ?? 0];
+  const { summary, mixed, copies, closeUps } = measured[voice ?? 0];
   if (mixed) return { clip, code: 'mixed_speakers', message: 'It may hold more than one person.' };
   return {
     clip,
@@ -112,6 +121,7 @@ function toExample(
     ratings: latestRatings(ratings),
     summary,
     copies,
+    closeUps,
   };
 }
 

@@ -1,4 +1,4 @@
-import { weightedMean } from '../statistics.ts';
+import { ascending, quantile, weightedMean } from '../statistics.ts';
 import { changes } from './style-basis.ts';
 
 /** A value for each frame of an utterance, and how far that frame counts: 0 where it has none. */
@@ -9,6 +9,14 @@ export interface Contour {
 
 export function centreOf({ values, weights }: Contour): number {
   return weightedMean(values, weights);
+}
+
+/** The value that `share` of the frames stay under, of those that count more than half. */
+export function percentileOf({ values, weights }: Contour, share: number): number {
+  const counted = new Float64Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (weights[i] > 0.5) counted[count++] = values[i];
+  return quantile(ascending(counted.subarray(0, count)), share);
 }
 
 /**

@@ -1,11 +1,11 @@
 import { powerToDb } from '../acoustics/decibels.ts';
 import { BIN_HZ, SPECTRUM_BINS } from '../acoustics/grid.ts';
 import { MEL_BANDS, MEL_CENTRES_HZ } from '../acoustics/mel.ts';
-import { ascending, mean, quantile } from '../statistics.ts';
+import { mean } from '../statistics.ts';
 import { type AffectBasis, shapeFeatures } from './affect-basis.ts';
-import { centreOf, movesOf, shapeOf, speedOf } from './affect-contour.ts';
+import { centreOf, movesOf, percentileOf, shapeOf, speedOf } from './affect-contour.ts';
 import type { FeatureDeclaration } from './group.ts';
-import { STYLE_BANDS } from './style-basis.ts';
+import { RANGE_EDGES_HZ, STYLE_BANDS } from './style-basis.ts';
 
 /** Cepstral orders 1 to 3, by what each hears. Higher ones tell of the speaker and the words. */
 const COLOURS = [
@@ -24,19 +24,17 @@ const cosines = new Float64Array(COLOURS.length * STYLE_BANDS).map((_, i) => {
 
 function colourOf({ count, bandDb, sound }: AffectBasis, colour: number) {
   const values = new Float64Array(count);
-  const sounding: number[] = [];
   for (let frame = 0; frame < count; frame++) {
     let total = 0;
     for (let band = 0; band < STYLE_BANDS; band++) {
       total += cosines[colour * STYLE_BANDS + band] * bandDb[frame * STYLE_BANDS + band];
     }
     values[frame] = total;
-    if (sound[frame] > 0.5) sounding.push(total);
   }
   const contour = { values, weights: sound };
   return {
     centre: centreOf(contour),
-    low: quantile(ascending(sounding), 0.1),
+    low: percentileOf(contour, 0.1),
     speed: speedOf(movesOf(contour, CHANGE_FRAMES)),
     shape: shapeOf(contour),
   };
@@ -61,7 +59,13 @@ function sourceOf({ count, frames, levelDb, referenceDb, melody }: AffectBasis) 
 }
 
 export function timbreOf(basis: AffectBasis) {
-  return { colours: COLOURS.map((_, colour) => colourOf(basis, colour)), ...sourceOf(basis) };
+  return {
+    colours: COLOURS.map((_, colour) => colourOf(basis, colour)),
+    rangePeaksDb: basis.rangeDb.map((values) =>
+      percentileOf({ values, weights: basis.sound }, 0.9),
+    ),
+    ...sourceOf(basis),
+  };
 }
 
 type Timbre = ReturnType<typeof timbreOf>;
@@ -97,6 +101,16 @@ export const TIMBRE_FEATURES: FeatureDeclaration<Timbre>[] = [
     { name: 'tilt', unit: 'dB', quality: 'darkness of tone' },
     ({ colours }) => colours[0].shape,
   ).slice(0, 1),
+  ...RANGE_EDGES_HZ.slice(1).map(
+    (toHz, i): FeatureDeclaration<Timbre> => ({
+      name: `rangePeak${i + 1}`,
+      unit: 'dB',
+      description: `Percentile 90 of the level at ${RANGE_EDGES_HZ[i]}-${toHz} Hz, relative to the mean power.`,
+      high: i === 0 ? COLOURS[0].high : COLOURS[0].low,
+      low: i === 0 ? COLOURS[0].low : COLOURS[0].high,
+      compute: ({ rangePeaksDb }) => rangePeaksDb[i],
+    }),
+  ),
   ...BASS_BANDS.map(
     (band, i): FeatureDeclaration<Timbre> => ({
       name: `bass${band}`,

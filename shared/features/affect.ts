@@ -38,8 +38,8 @@ function perUtterance<Basis>(
 
 /**
  * The tone of one utterance, for the default friendliness model. Level and duration are left out,
- * and so is what tells as much of the room or the words as of the voice: harmonicity, shimmer, how
- * fast sounds die away, and the course of the vowels' colour.
+ * and so is what tells more of the words and the room than of the voice: pauses, tempo, shimmer and
+ * how fast sounds die away.
  */
 export const affectGroup = defineGroup<ReturnType<typeof prepare>>({
   name: 'affect',
@@ -57,8 +57,13 @@ export const affectGroup = defineGroup<ReturnType<typeof prepare>>({
     ...TUNE_FEATURES,
     ...TIMBRE_FEATURES,
     ...FORCE_FEATURES,
-    ...perUtterance(LOUDNESS_FEATURES, ['levelP20', 'levelP98', 'soundLevelSpread']),
-    ...perUtterance(TIMING_FEATURES, ['tempo', 'soundShare', 'voicedShare']),
+    ...perUtterance(LOUDNESS_FEATURES, [
+      'levelP98',
+      'soundLevelSpread',
+      'clarity',
+      'claritySpread',
+    ]),
+    ...perUtterance(TIMING_FEATURES, ['voicedShare']),
     ...perUtterance(ARTICULATION_FEATURES, [
       'articulation3',
       'articulation6',
@@ -69,7 +74,6 @@ export const affectGroup = defineGroup<ReturnType<typeof prepare>>({
       'bandStepLink34',
     ]),
     ...perUtterance(RHYTHM_FEATURES, [
-      'rhythmLow1',
       'rhythmLow6',
       'rhythmLow8',
       'rhythmHigh2',

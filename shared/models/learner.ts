@@ -18,6 +18,8 @@ export interface Example {
   summary: VoiceSummary;
   /** The same voice through noise or a telephone band. Fitted on, never tested on. */
   copies?: VoiceSummary[];
+  /** The same voice close to other microphones, for the emotion shares alone. Never tested on. */
+  closeUps?: VoiceSummary[];
 }
 
 /** What a model of either kind holds. It is plain JSON, and holds no single clip's features. */

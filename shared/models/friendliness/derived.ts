@@ -20,9 +20,9 @@ export function softnessIndex(piece: Piece): number {
 
 /**
  * Friendliness, 0..1, where no listener has rated it. It rises with happiness and softness and falls
- * with anger (the paper's section 3.2). The weights are a choice. They put a plain neutral voice in
- * the middle, and count softness least because it follows the microphone most.
+ * with anger (the paper's section 3.2). The weights are a choice. They span the scale, put a plain
+ * neutral voice in the middle, and count softness least because it follows the microphone most.
  */
 export function derivedFriendliness({ happiness, anger, softness }: Perception): number {
-  return 0.45 + 0.45 * happiness - 0.35 * anger + 0.1 * softness;
+  return 0.4 + 0.4 * (happiness - anger) + 0.2 * softness;
 }

@@ -3,7 +3,7 @@ import { type Lesson, randomNetwork, trainNetwork } from '../../learning/network
 import { fitScaling, type Scaling } from '../../learning/scaling.ts';
 import { type Random, seededRandom, shuffled } from '../../random.ts';
 import { EMOTIONS } from '../../ratings/rating.ts';
-import { clamp, mean, sum } from '../../statistics.ts';
+import { clamp, sum } from '../../statistics.ts';
 import { AFFECT_GROUP, standardAffect, valuesOf } from './inputs.ts';
 import type { EmotionNetwork } from './model.ts';
 import { type Rated, versionsOf } from './targets.ts';
@@ -18,11 +18,11 @@ const DECAY = 38;
 const JITTER = 1;
 
 /**
- * How often each emotion is taken to be heard in everyday talk. These shares are a choice: the paper
- * says only that most dialogue is near neutral. An acted corpus holds far more emotion, by design.
+ * What a vote counts for on a close-up copy. An acted corpus is full of emotion by design, while most
+ * dialogue is near neutral (the paper's section 1). So the network learns the corpus's own mix for
+ * recordings like the corpus's, and leans to neutral in those made elsewhere. How far is a choice.
  */
-const EVERYDAY = { neutral: 0.7, fear: 0.05, sadness: 0.05, anger: 0.1, happiness: 0.1 };
-const MOST_EVERYDAY_WEIGHT = 2;
+const EVERYDAY_WEIGHTS = EMOTIONS.map((emotion) => (emotion === 'neutral' ? 1.5 : 0.6));
 
 /** Five digits lose nothing that can be heard, and keep a model file small. */
 export function shortened(numbers: readonly number[]): number[] {
@@ -44,7 +44,6 @@ export function fitEmotionNetwork(
   const random = seededRandom(seed);
   const scaling = prior?.scaling ?? affectScaling(rated);
   const inputs = scaling.centres.length;
-  const everyday = everydayWeights(rated);
   let waiting: Rated[] = [];
   const draw = (): Lesson => {
     if (waiting.length === 0) waiting = shuffled(rated, random);
@@ -55,7 +54,8 @@ export function fitEmotionNetwork(
     const pieces = own[choice] ?? closeUps[choice - own.length].utterances;
     const row = standardAffect(scaling, drawBySpeech(pieces, random));
     for (let i = 0; i < inputs; i++) row[i] += JITTER * (random() - 0.5);
-    const votes = choice < own.length ? values : values.map((share, i) => share * everyday[i]);
+    const votes =
+      choice < own.length ? values : values.map((share, i) => share * EVERYDAY_WEIGHTS[i]);
     return { row, votes };
   };
   const start = prior ?? randomNetwork(inputs, UNITS, EMOTIONS.length, random);
@@ -65,17 +65,6 @@ export function fitEmotionNetwork(
     anchor: prior,
   });
   return { form: 'network', scaling, hidden: shortened(hidden), output: shortened(output) };
-}
-
-/**
- * What a vote counts for on a close-up copy. The network thus expects the corpus's own mix of
- * emotions in recordings like the corpus's, and an everyday mix in those made elsewhere.
- */
-function everydayWeights(rated: readonly Rated[]): number[] {
-  return EMOTIONS.map((emotion, i) => {
-    const inCorpus = mean(rated.map(({ values }) => values[i]));
-    return Math.min(MOST_EVERYDAY_WEIGHT, EVERYDAY[emotion] / inCorpus);
-  });
 }
 
 function drawBySpeech(pieces: Piece[], random: Random): Piece {

@@ -8,7 +8,7 @@ export const AFFECT_GROUP = 'affect';
 const PAPER_GROUPS = ['utterance', 'glottal'];
 
 /** A feature further out than this, in standard deviations, is no stronger evidence. */
-const STANDARD_LIMIT = 4;
+export const STANDARD_LIMIT = 4;
 
 export function groupsRead(form: Predictor['form']): string[] {
   return form === 'tree' ? PAPER_GROUPS : [AFFECT_GROUP];

@@ -4,7 +4,7 @@ import { roundTo, sum } from '../../statistics.ts';
 import type { FriendlinessScore, Perception } from '../analysis.ts';
 import type { Belief } from '../learner.ts';
 import { type Hearing, hearPiece, hearPieces } from './hear.ts';
-import { pooled, standardAffect } from './inputs.ts';
+import { AFFECT_GROUP, pooled, STANDARD_LIMIT, standardAffect, valuesOf } from './inputs.ts';
 import type { FriendlinessModel, Predictors, Uncertainty } from './model.ts';
 
 /** However little is said, it is no less than this share of the evidence in a typical clip. */
@@ -63,12 +63,19 @@ export function varianceAfter(
   return variance * (lastingShare + (1 - lastingShare) / evidence);
 }
 
-/** A tree keeps no measure of its training voices, and answers only with their means. */
+/**
+ * A feature that cannot be measured, as pitch in a whisper, counts as far out. A tree keeps no
+ * measure of its training voices, and answers only with their means.
+ */
 function strangenessOf({ emotion, friendliness }: Predictors, pieces: Piece[]): number {
   const predictor = friendliness ?? emotion;
   if (predictor.form === 'tree') return 0;
   const scores = pooled(pieces, (piece) => standardAffect(predictor.scaling, piece));
-  return sum(scores.map((score) => score * score)) / scores.length;
+  const [unmeasured] = pooled(pieces, (piece) => [
+    valuesOf(piece, AFFECT_GROUP).filter(Number.isNaN).length,
+  ]);
+  const squares = sum(scores.map((score) => score * score)) + unmeasured * STANDARD_LIMIT ** 2;
+  return squares / scores.length;
 }
 
 function rounded({ friendliness, ...shares }: Hearing) {
