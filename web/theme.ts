@@ -37,5 +37,5 @@ export const INK = {
   faint: '#bac8ff',
   muted: '#5c636a',
   /** From unfriendly to friendly; orange and teal stay apart for colour-blind readers. */
-  friendliness: ['#d9480f', '#ced4da', '#087f5b'],
+  friendliness: ['#ff922b', '#dee2e6', '#20c997'],
 };

@@ -1,5 +1,5 @@
 import { Button, Group, Stack } from '@mantine/core';
-import { DotFilledIcon, StopIcon } from '@radix-ui/react-icons';
+import { RadiobuttonIcon, StopIcon } from '@radix-ui/react-icons';
 import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import WaveSurfer from 'wavesurfer.js';
 import RecordPlugin from 'wavesurfer.js/plugins/record';
@@ -60,7 +60,7 @@ export function Recorder({ onRecorded }: { onRecorded(file: File): void }) {
         <Button
           flex="none"
           color={isRecording ? 'red' : undefined}
-          leftSection={isRecording ? <StopIcon aria-hidden /> : <DotFilledIcon aria-hidden />}
+          leftSection={isRecording ? <StopIcon aria-hidden /> : <RadiobuttonIcon aria-hidden />}
           onClick={isRecording ? () => recorder.current?.stopRecording() : start}
         >
           {isRecording ? `Stop ${clock(seconds)}` : 'Record'}

@@ -34,7 +34,6 @@ function perVoice(cell: (voice: ListedVoice) => ReactNode): Column<ListedClip>['
 const COLUMNS: Column<ListedClip>[] = [
   {
     title: 'Clip',
-    width: '36%',
     cell: (clip) => (
       <>
         <TextLink to={pathTo('clips', clip.id)}>{clipName(clip)}</TextLink>{' '}
@@ -50,7 +49,7 @@ const COLUMNS: Column<ListedClip>[] = [
       </>
     ),
   },
-  { title: 'Speaker', cell: perVoice(({ speaker }) => <SpeakerLink id={speaker} />) },
+  { title: 'Speaker', width: '18%', cell: perVoice(({ speaker }) => <SpeakerLink id={speaker} />) },
   ...TRAITS.map((trait) => ({
     title: capitalised(POLES[trait][1]),
     isExtra: true,

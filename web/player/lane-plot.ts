@@ -36,13 +36,13 @@ export function lanePlot(voice: Voice, tracks: ClipTracks, view: Span): PlotOpti
     marginBottom: AXIS_PIXELS,
     x: { domain: [view.start, view.end] },
     y: { domain: [0, ROWS.pitch[1] + 2], axis: null },
-    color: { type: 'linear', domain: [0, 5, 10], range: INK.friendliness },
+    color: { type: 'linear', domain: [2, 5, 8], clamp: true, range: INK.friendliness },
     marks: [
       axisX(ticksOver(view), { tickFormat: clock, tickSize: 4, label: null }),
       ruleY([0], { strokeOpacity: 0.3 }),
       line(pitch, { x: 'seconds', y: ({ octaves }) => heightOf(octaves), stroke: INK.strong }),
       rect(own, { ...across, ...row('syllables'), fill: INK.muted, fillOpacity: 0.6, inset: 0.5 }),
-      rect(moments, { ...across, ...row('friendliness'), fill: 'friendliness', r: 3 }),
+      rect(moments, { ...across, ...row('friendliness'), fill: 'friendliness', r: 3, inset: 0.5 }),
       text(
         moments.filter((moment) => seen(moment)[1] - seen(moment)[0] > LABELLED_SHARE * length),
         {

@@ -1,11 +1,9 @@
 import { useEffect, useState } from 'react';
 import { client } from '../service/session.ts';
+import { mayHaveExpired, UNPLAYABLE } from './playback-fault.ts';
 
 /** A file on this device, or the id of a stored clip. */
 export type AudioSource = Blob | string;
-
-export const UNPLAYABLE =
-  'This browser cannot play this recording. WAV, MP3, M4A, FLAC and Opus play everywhere.';
 
 /** An element that streams the recording, so that a long call is never held or decoded whole. */
 export function useAudio(source: AudioSource): { media?: HTMLAudioElement; problem?: Error } {
@@ -15,11 +13,11 @@ export function useAudio(source: AudioSource): { media?: HTMLAudioElement; probl
     const audio = new Audio();
     const leaving = new AbortController();
     const { signal } = leaving;
-    let expiresAt = Infinity;
+    let linkedAt = Infinity;
 
     async function addressOf(id: string): Promise<string> {
       const link = await client.getClipAudio({ params: { id }, signal });
-      expiresAt = Date.parse(link.expiresAt);
+      linkedAt = Date.now();
       return link.url;
     }
 
@@ -38,7 +36,7 @@ export function useAudio(source: AudioSource): { media?: HTMLAudioElement; probl
     }
 
     // A call can outlast its link, and then goes on from the same place under a new one.
-    const recover = () => (Date.now() < expiresAt ? setProblem(new Error(UNPLAYABLE)) : load());
+    const recover = () => (mayHaveExpired(linkedAt) ? load() : setProblem(new Error(UNPLAYABLE)));
     audio.addEventListener('error', recover, { signal });
     audio.preload = 'metadata';
     load();

@@ -71,6 +71,7 @@ export function Sitting({ task, draft, rest, onDraft }: Props) {
             <Trial
               key={clip}
               {...{ task, offer, answers }}
+              linkedAt={offers.dataUpdatedAt}
               isSaving={saving.isPending}
               onAnswer={(next) => onDraft({ clip, answers: next })}
               onSave={() =>

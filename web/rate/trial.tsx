@@ -5,13 +5,15 @@ import type { Answers } from '../../functions/contract/client.ts';
 import type { ListeningOffer, ListeningTask } from '../../functions/contract/listening.ts';
 import { Note, Panel } from '../parts/page.tsx';
 import { Problem } from '../parts/states.tsx';
-import { UNPLAYABLE } from '../player/use-audio.ts';
+import { mayHaveExpired, UNPLAYABLE } from '../player/playback-fault.ts';
 import { QuestionRow } from './question-row.tsx';
 import { TASKS, withAnswer } from './tasks.ts';
 
 interface Props {
   task: ListeningTask;
   offer: ListeningOffer;
+  /** When the offer came, by this device's clock. */
+  linkedAt: number;
   answers: Answers;
   isSaving: boolean;
   onAnswer(answers: Answers): void;
@@ -21,7 +23,7 @@ interface Props {
 }
 
 /** One clip and its questions. */
-export function Trial({ task, offer, answers, isSaving, onAnswer, ...on }: Props) {
+export function Trial({ task, offer, linkedAt, answers, isSaving, onAnswer, ...on }: Props) {
   const { questions, keys, ends } = TASKS[task];
   const audio = useRef<HTMLAudioElement>(null);
   const [isHeard, setHeard] = useState(false);
@@ -43,8 +45,8 @@ export function Trial({ task, offer, answers, isSaving, onAnswer, ...on }: Props
   });
 
   function explainSilence(): void {
-    if (Date.now() < Date.parse(offer.audio.expiresAt)) setProblem(new Error(UNPLAYABLE));
-    else on.onExpired();
+    if (mayHaveExpired(linkedAt)) on.onExpired();
+    else setProblem(new Error(UNPLAYABLE));
   }
 
   return (

@@ -34,7 +34,7 @@ export function ScoresView({ traits, friendliness, warnings }: Scores) {
         <Grid.Col span={{ base: 12, lg: 8 }}>
           <Panel
             title="Traits"
-            about="The dot places this voice among 100 that the model learned from. Listeners land within the band 8 times in 10. Reliability is how well the model did on voices new to it."
+            about="The dot places this voice among those that the model learned from, with 50 in the middle. Listeners land within the band 8 times in 10. Reliability is how well the model did on voices new to it."
           >
             {traits ? (
               TRAITS.map((trait) => <TraitRow key={trait} trait={trait} score={traits[trait]} />)

@@ -1,4 +1,4 @@
-import { Badge, Group, SimpleGrid, Text, Title } from '@mantine/core';
+import { Badge, Box, Group, SimpleGrid, Text, Title } from '@mantine/core';
 import type { Trait } from '../../functions/contract/client.ts';
 import { capitalised } from '../parts/format.ts';
 import type { TraitScore } from '../service/answers.ts';
@@ -10,7 +10,7 @@ const RELIABILITY_COLOURS = { high: 'teal', moderate: 'gray', low: 'yellow' };
 export function TraitRow({ trait, score }: { trait: Trait; score: TraitScore }) {
   const reading = { value: score.percentile, interval: score.interval };
   return (
-    <div>
+    <Box pt={6}>
       <SimpleGrid cols={{ base: 1, xs: 2 }} verticalSpacing={4}>
         <div>
           <Group gap="xs">
@@ -29,16 +29,16 @@ export function TraitRow({ trait, score }: { trait: Trait; score: TraitScore }) 
       <Text size="xs" c="dimmed" mt={2}>
         {reasonsFor(trait, score)}
       </Text>
-    </div>
+    </Box>
   );
 }
 
+/** Grouped by the end that they pull toward, the strongest reason's end first. */
 function reasonsFor(trait: Trait, { reasons }: TraitScore): string {
-  const sentences = POLES[trait].flatMap((pole, end) => {
-    const texts = reasons
-      .filter(({ effect }) => Number(effect > 0) === end)
-      .map(({ text }) => text);
-    return texts.length > 0 ? `Toward ${pole}: ${texts.join('; ')}.` : [];
+  const poleOf = ({ effect }: TraitScore['reasons'][number]) => POLES[trait][Number(effect > 0)];
+  const sentences = [...new Set(reasons.map(poleOf))].map((pole) => {
+    const texts = reasons.filter((reason) => poleOf(reason) === pole).map(({ text }) => text);
+    return `Toward ${pole}: ${texts.join('; ')}.`;
   });
   return sentences.join(' ');
 }

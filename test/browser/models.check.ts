@@ -1,0 +1,73 @@
+import { describe, expect, it } from 'vitest';
+import { ROUTES } from '../../functions/contract/routes.ts';
+import { FEWEST_SPEAKERS } from '../../functions/training/coverage.ts';
+import { httpFor } from '../support/training.ts';
+import { button, confirm, downloaded, go, inspect, useConsole } from './console.ts';
+
+const site = useConsole();
+
+const activeTraitsModel = async () =>
+  (await site.client.listModels({ query: { kind: 'traits' } })).items.find(({ active }) => active)
+    .id;
+
+describe('Models', () => {
+  it('says why a training without ratings was skipped', async () => {
+    const page = await site.open('Models');
+    await page.getByText('No training yet').waitFor();
+    await button(page, 'Start training').click();
+    await page.getByText('Skipped', { exact: true }).waitFor();
+    const [{ outcomes, reason }] = (await site.client.listTrainings()).items;
+    expect(await page.getByRole('main').innerText()).toContain(outcomes.traits?.reason ?? reason);
+  });
+
+  it('imports ratings, trains, reports, rolls back and activates', async () => {
+    const starter = await activeTraitsModel();
+    const voices = await httpFor(site.service).uploadSpeakers(0, FEWEST_SPEAKERS + 2);
+    // Against the starter models' leaning, so that a trained model does better.
+    const rows = voices.map(
+      ({ name, liveliness }) => `${name},a,${4 - 8 * liveliness},${Math.round(10 * liveliness)}`,
+    );
+    const buffer = Buffer.from(['clip,rater,extraversion,friendliness', ...rows].join('\n'));
+    const page = await site.open('Models');
+    await page
+      .getByLabel('Ratings file')
+      .setInputFiles({ name: 'r.csv', mimeType: 'text/csv', buffer });
+    await page.getByText(`Stored ${rows.length} ratings`).waitFor();
+    await button(page, 'Start training').click();
+    await page.getByText(/\d+ of \d+ folds done/).waitFor();
+    await page.getByText('Promoted', { exact: true }).waitFor({ timeout: 150_000 });
+
+    const [{ outcomes }] = (await site.client.listTrainings()).items;
+    await page.getByText(outcomes.traits.reason).waitFor();
+    const report = JSON.parse(await downloaded(page, 'Full report'));
+    const { accuracy } = report.traits.extraversion.pairwise[0];
+    expect(await page.getByRole('table').innerText()).toContain((100 * accuracy).toFixed(1));
+    await inspect(page, 'training');
+    await page.getByRole('link', { name: 'Open the model' }).first().click();
+    await page.getByText(`${voices.length} clips of ${voices.length} speakers`).waitFor();
+    await page.getByText('Model card').waitFor();
+    await inspect(page, 'model');
+
+    await go(page, 'Models');
+    const rowOf = (id: string) =>
+      page.getByRole('table', { name: 'Models' }).getByRole('row').filter({ hasText: id });
+    await confirm(page, 'Roll back', rowOf(starter));
+    await rowOf(starter).getByText('Active', { exact: true }).waitFor();
+    expect(await activeTraitsModel()).toBe(starter);
+    await inspect(page, 'models');
+    await confirm(page, 'Activate', rowOf(outcomes.traits.model));
+    expect(await activeTraitsModel()).toBe(outcomes.traits.model);
+  });
+});
+
+describe('The API reference', () => {
+  it('describes every route', async () => {
+    const page = await site.open('API reference');
+    await page.getByRole('button', { name: '/v1/analyze' }).click();
+    const text = await page.getByRole('main').innerText();
+    for (const { summary } of Object.values(ROUTES)) expect(text).toContain(summary);
+    expect(text).toContain('integer, 3 to 6, default 5');
+    expect(text).toContain(`curl -X POST '${site.service.url}/v1/analyze'`);
+    await inspect(page, 'reference');
+  });
+});
