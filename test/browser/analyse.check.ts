@@ -3,9 +3,9 @@ import { describe, expect, it } from 'vitest';
 import { LIMITS, TRAITS } from '../../functions/contract/client.ts';
 import { synthesiseSpeech } from '../support/speech.ts';
 import { encodeWav } from '../support/wav.ts';
-import { button, inspect, MARKUP, SAMPLE, useConsole } from './console.ts';
+import { button, inspect, MARKUP, SAMPLE, serveConsole } from './console.ts';
 
-const site = useConsole();
+const site = serveConsole();
 
 const upload = (name: string, bytes: Uint8Array | string) => ({
   name,

@@ -1,9 +1,10 @@
 import Papa from 'papaparse';
 import { beforeAll, describe, expect, it } from 'vitest';
+import type { Clip } from '../../functions/contract/client.ts';
 import { syntheticSpeaker } from '../support/rated-voices.ts';
-import { button, confirm, downloaded, go, inspect, MARKUP, useConsole } from './console.ts';
+import { button, confirm, downloaded, go, inspect, MARKUP, serveConsole } from './console.ts';
 
-const site = useConsole();
+const site = serveConsole();
 
 const FORMULA = '=1+1';
 const PUNCTUATED = 'Zoë: a&b, c+d';
@@ -16,7 +17,7 @@ const NAMES = [
 const link = (page, name: string) => page.getByRole('link', { name, exact: true });
 
 describe('Clips and speakers', () => {
-  let clips;
+  let clips: Clip[];
   beforeAll(async () => {
     clips = await Promise.all(
       NAMES.map((names, i) => site.store(syntheticSpeaker(i, 6).wav, names)),
@@ -87,6 +88,25 @@ describe('Clips and speakers', () => {
     expect(shown.map((name) => `speaker:${name}`)).toEqual(items.map(({ subject }) => subject));
     expect(await downloaded(page, 'Export CSV')).toContain(`${items[0].score},`);
     await inspect(page, 'ranking');
+  });
+
+  it('plays a stored clip under a new link when an old one fails', async () => {
+    const page = await site.open('Clips');
+    const isAudio = (url: URL) => url.searchParams.has('X-Amz-Signature');
+    async function failLate(route) {
+      await page.clock.setSystemTime(Date.now() + 16 * 60_000);
+      await route.abort();
+    }
+    await page.route(isAudio, failLate, { times: 1 });
+    const renewed = page.waitForResponse((response) => isAudio(new URL(response.url())));
+    await link(page, 'third.wav').click();
+    await renewed;
+    await button(page, 'Play').click();
+    await page
+      .getByRole('timer')
+      .getByText(/^0:0[1-9]/)
+      .waitFor();
+    expect(await page.getByRole('alert').count()).toBe(0);
   });
 
   it('deletes a clip and a speaker, after asking', async () => {

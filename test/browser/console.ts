@@ -12,7 +12,10 @@ export const SAMPLE = resolve(import.meta.dirname, '../../samples/hello.wav');
 /** A name that does harm wherever it is taken for markup. */
 export const MARKUP = '<img src=x onerror=alert(1)>';
 
-const SCREENS = { phone: { width: 360, height: 740 }, desktop: { width: 1280, height: 900 } };
+export const SCREENS = {
+  phone: { width: 360, height: 740 },
+  desktop: { width: 1280, height: 900 },
+};
 
 const FLAGS = [
   '--disable-gpu',
@@ -24,7 +27,7 @@ const FLAGS = [
 ];
 
 /** A service and a Chromium for one file. A script error, dialog or foreign request fails a test. */
-export function useConsole() {
+export function serveConsole() {
   let browser: Browser;
   let faults: string[] = [];
   const site = { service: {} as Service, client: {} as Client, open, store };

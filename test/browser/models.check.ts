@@ -2,9 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { ROUTES } from '../../functions/contract/routes.ts';
 import { FEWEST_SPEAKERS } from '../../functions/training/coverage.ts';
 import { httpFor } from '../support/training.ts';
-import { button, confirm, downloaded, go, inspect, useConsole } from './console.ts';
+import { button, confirm, downloaded, go, inspect, SCREENS, serveConsole } from './console.ts';
 
-const site = useConsole();
+const site = serveConsole();
 
 const activeTraitsModel = async () =>
   (await site.client.listModels({ query: { kind: 'traits' } })).items.find(({ active }) => active)
@@ -34,7 +34,7 @@ describe('Models', () => {
       .setInputFiles({ name: 'r.csv', mimeType: 'text/csv', buffer });
     await page.getByText(`Stored ${rows.length} ratings`).waitFor();
     await button(page, 'Start training').click();
-    await page.getByText(/\d+ of \d+ folds done/).waitFor();
+    await page.getByRole('progressbar', { name: 'Folds done' }).waitFor();
     await page.getByText('Promoted', { exact: true }).waitFor({ timeout: 150_000 });
 
     const [{ outcomes }] = (await site.client.listTrainings()).items;
@@ -61,8 +61,12 @@ describe('Models', () => {
 });
 
 describe('The API reference', () => {
-  it('describes every route', async () => {
-    const page = await site.open('API reference');
+  it("is reached by a phone's menu, and describes every route", async () => {
+    const page = await site.open();
+    await page.setViewportSize(SCREENS.phone);
+    await button(page, 'Menu').click();
+    await go(page, 'API reference');
+    await page.getByRole('navigation').waitFor({ state: 'hidden' });
     await page.getByRole('button', { name: '/v1/analyze' }).click();
     const text = await page.getByRole('main').innerText();
     for (const { summary } of Object.values(ROUTES)) expect(text).toContain(summary);

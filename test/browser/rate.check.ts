@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { syntheticSpeaker } from '../support/rated-voices.ts';
-import { button, confirm, inspect, MARKUP, useConsole } from './console.ts';
+import { button, confirm, inspect, MARKUP, serveConsole } from './console.ts';
 
-const site = useConsole();
+const site = serveConsole();
 
 const ratingsBy = async (rater: string) =>
   (await site.client.listRatings({ query: { rater } })).items;

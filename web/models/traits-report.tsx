@@ -1,8 +1,9 @@
+import { Text } from '@mantine/core';
 import { dot, ruleX, ruleY } from '@observablehq/plot';
 import { DataTable } from '../parts/data-table.tsx';
 import { Figure } from '../parts/figure.tsx';
 import { capitalised, fixed, percent } from '../parts/format.ts';
-import { Note, Panel } from '../parts/page.tsx';
+import { Panel } from '../parts/page.tsx';
 import { INK } from '../theme.ts';
 import type { TraitFigures } from './figures.ts';
 
@@ -24,7 +25,7 @@ export function TraitsReport({ figures, agreement }: Props) {
     marginTop: 0,
     marginLeft: 124,
     marginRight: 24,
-    x: { ticks: 4, tickFormat: (share: number) => percent(share), label: null, grid: true },
+    x: { tickSpacing: 90, tickFormat: (share: number) => percent(share), label: null, grid: true },
     y: { domain: rows.map(({ name }) => name), label: null, tickSize: 0 },
     marks: [
       ruleX([CHANCE], { strokeDasharray: '4 3' }),
@@ -52,9 +53,10 @@ export function TraitsReport({ figures, agreement }: Props) {
           { title: 'Clips', isExtra: true, cell: ({ clips }) => clips },
         ]}
       />
-      <Note>
-        No model can be surer than its listeners: their agreement runs from 0, none, to 1, full.
-      </Note>
+      <Text size="sm" c="dimmed" visibleFrom="md">
+        Listeners should land within a score's band 8 times in 10. Their agreement with one another
+        runs from 0 to 1, and limits any model.
+      </Text>
     </Panel>
   );
 }

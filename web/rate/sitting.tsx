@@ -95,7 +95,13 @@ export function Sitting({ task, draft, rest, onDraft }: Props) {
 function Finished({ skipped }: { skipped: number }) {
   return (
     <Panel>
-      <Empty title="Nothing more to rate on this task">
+      <Empty
+        title={
+          skipped < MOST_OFFERS
+            ? 'Nothing more to rate on this task'
+            : 'No more clips can be skipped'
+        }
+      >
         Thank you. {skipped > 0 && `You skipped ${counted(skipped, 'clip')}. `}Change the task, or
         come back when there are new clips.
       </Empty>
