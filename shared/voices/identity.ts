@@ -1,60 +1,75 @@
-import { departures, SENTENCE_TIMBRES, type Tally, timbresIn, totalOf } from './tally.ts';
+import {
+  departures,
+  SENTENCE_TIMBRES,
+  sumOfPart,
+  type Tally,
+  timbresIn,
+  totalOf,
+} from './tally.ts';
+import { PITCH_PART } from './timbre.ts';
 import { squaredDistance } from './vectors.ts';
 import { project, VOICE_SPACE } from './voice-space.ts';
 
 /** From here on, two stretches of speech are taken to be two people. */
-export const CLEARLY_DISTINCT = 3.5;
-/** Between this and the former they stay one voice, with a warning. */
-export const POSSIBLY_DISTINCT = 3.05;
+const CLEARLY_DISTINCT = 3.25;
+/** A third or fourth person is rarer than a second, and each try is another chance to be wrong. */
+const FURTHER_VOICE_FACTOR = 1.9;
+/** From this share of the evidence needed, they stay one voice but get a warning. */
+export const DOUBTFUL_SHARE = 0.8;
 
 const PASSAGE_TIMBRES = 2 * SENTENCE_TIMBRES;
-/** Moods do not average out as words do, so more speech than this adds little certainty. */
-const ENOUGH_SENTENCES = 2.5;
+/** Moods do not average out as words do, so this much of a difference stays however long the talk. */
+const LASTING_CHANCE = 0.4;
+const ENOUGH_SENTENCES = 10;
 /** A smaller share of the talk is more often an outburst than a person. */
 const USUAL_LEAST_SHARE = 0.1;
+/** Where one voice is both higher and more raised by this product, half is put down to mood. */
+const HALVING_RISE = 0.28;
 const LASTING_CHANGE_DOUBT = 0.7;
 
 /** What some speech says about who is speaking. */
 export interface Identity {
   tally: Tally;
   print: Float64Array;
+  arousal: number;
+  pitch: number;
   sentences: number;
+  /** The most sentences in any one section. Other sections may only play them again. */
+  sureSentences: number;
   /** The summed squared distance of its passages from its print, and the degrees of freedom. */
   scatter: number;
   freedom: number;
 }
 
-const printOf = (tally: Tally): Float64Array =>
-  project(VOICE_SPACE.identity, departures(tally, VOICE_SPACE.centre));
-
-/** From the tallies of one supposed person's speech, in time order. */
-export function identityOf(tallies: Tally[]): Identity {
-  const tally = totalOf(tallies);
-  const print = printOf(tally);
-  const passages = Math.max(2, Math.round(timbresIn(tally) / PASSAGE_TIMBRES));
-  const edge = (passage: number): number => Math.round((passage * tallies.length) / passages);
-  let scatter = 0;
-  for (let passage = 0; passage < passages; passage++) {
-    scatter += squaredDistance(
-      printOf(totalOf(tallies.slice(edge(passage), edge(passage + 1)))),
-      print,
-    );
-  }
+function describe(tally: Tally): Omit<Identity, 'sureSentences' | 'scatter' | 'freedom'> {
+  const own = departures(tally, VOICE_SPACE.centre);
   return {
     tally,
-    print,
+    print: project(VOICE_SPACE.identity, own),
+    arousal: project(VOICE_SPACE.arousal, own)[0],
+    pitch: sumOfPart(tally, PITCH_PART) / timbresIn(tally),
     sentences: timbresIn(tally) / SENTENCE_TIMBRES,
-    scatter,
-    freedom: passages - 1,
   };
 }
 
+/** From the tallies of one supposed person's speech, in time order. */
+export function identityOf(tallies: Tally[]): Identity {
+  const whole = describe(totalOf(tallies));
+  const passages = Math.max(2, Math.round(timbresIn(whole.tally) / PASSAGE_TIMBRES));
+  const edge = (passage: number): number => Math.round((passage * tallies.length) / passages);
+  let scatter = 0;
+  for (let passage = 0; passage < passages; passage++) {
+    const { print } = describe(totalOf(tallies.slice(edge(passage), edge(passage + 1))));
+    scatter += squaredDistance(print, whole.print);
+  }
+  return { ...whole, sureSentences: whole.sentences, scatter, freedom: passages - 1 };
+}
+
 export function mergedIdentity(a: Identity, b: Identity): Identity {
-  const tally = totalOf([a.tally, b.tally]);
+  const whole = describe(totalOf([a.tally, b.tally]));
   return {
-    tally,
-    print: printOf(tally),
-    sentences: a.sentences + b.sentences,
+    ...whole,
+    sureSentences: Math.max(a.sureSentences, b.sureSentences),
     scatter: a.scatter + b.scatter,
     freedom: a.freedom + b.freedom,
   };
@@ -66,13 +81,21 @@ export function mergedIdentity(a: Identity, b: Identity): Identity {
  */
 export function distinctness(a: Identity, b: Identity): number {
   const straying = (a.scatter + b.scatter) / (a.freedom + b.freedom);
-  const chance = 1 / ENOUGH_SENTENCES + 1 / a.sentences + 1 / b.sentences;
+  const chanceOf = ({ sureSentences }: Identity): number =>
+    1 / Math.min(sureSentences, ENOUGH_SENTENCES);
+  const chance = LASTING_CHANCE + chanceOf(a) + chanceOf(b);
   const share = Math.min(a.sentences, b.sentences) / (a.sentences + b.sentences);
   const trust = Math.sqrt(Math.min(1, share / USUAL_LEAST_SHARE));
-  return (trust * squaredDistance(a.print, b.print)) / (straying * chance) || 0;
+  const mood = 1 + Math.max(0, (a.pitch - b.pitch) * (a.arousal - b.arousal)) / HALVING_RISE;
+  return (trust * squaredDistance(a.print, b.print)) / (straying * chance * mood) || 0;
 }
 
 /** Two people take turns, where one person's line or mood changes once: that needs more evidence. */
 export function discounted(apart: number, changes: number): number {
   return apart / (1 + LASTING_CHANGE_DOUBT / changes);
+}
+
+/** How distinct a further voice must be, with this many known on all channels. */
+export function evidenceNeeded(knownVoices: number): number {
+  return CLEARLY_DISTINCT * (knownVoices > 1 ? FURTHER_VOICE_FACTOR : 1);
 }

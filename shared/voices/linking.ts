@@ -1,11 +1,11 @@
 import { LIMITS } from '../limits.ts';
 import {
-  CLEARLY_DISTINCT,
+  DOUBTFUL_SHARE,
   discounted,
   distinctness,
+  evidenceNeeded,
   type Identity,
   mergedIdentity,
-  POSSIBLY_DISTINCT,
 } from './identity.ts';
 
 /** One speaker of one section. */
@@ -42,14 +42,13 @@ export function linkSpeakers(speakers: Linkable[], voices?: number): Person[] {
   while (pairs.length > 0) {
     const { a, b, apart } = pairs.reduce((best, pair) => (pair.apart < best.apart ? pair : best));
     const sharing = people.filter((person) => person.channel === a.channel).length;
-    const isDone = voices
-      ? people.length <= voices
-      : apart >= CLEARLY_DISTINCT && sharing <= LIMITS.voices;
+    const needed = evidenceNeeded(people.length - 1);
+    const isDone = voices ? people.length <= voices : apart >= needed && sharing <= LIMITS.voices;
     if (isDone) break;
     const merged = {
       channel: a.channel,
       identity: mergedIdentity(a.identity, b.identity),
-      mixed: apart >= POSSIBLY_DISTINCT,
+      mixed: apart >= DOUBTFUL_SHARE * needed,
       members: [...a.members, ...b.members].sort((first, second) => first - second),
     };
     const remains = (person: Person): boolean => person !== a && person !== b;

@@ -62,14 +62,15 @@ export class Listener {
     isWhole: boolean,
   ): Promise<Omit<Part, 'channel' | 'others'>[]> {
     // Every other channel that has been spoken on accounts for one of the voices.
-    const voices = this.#voices && Math.max(1, this.#voices - (this.#spokenOn.size - 1));
+    const elsewhere = this.#spokenOn.size - 1;
+    const voices = this.#voices && Math.max(1, this.#voices - elsewhere);
     const isShort = isWhole && frames.count < SEPARATION_FRAMES;
     if (this.#voices === 1 || (isWhole && voices === 1) || (isShort && !voices)) {
       return [{ phrases, overlaps: [], mixed: false }];
     }
     // Its fitted tables take longer to load than a short clip takes to analyse.
     const { separateVoices } = await import('./separation.ts');
-    return separateVoices(frames, phrases, { voices, isWhole });
+    return separateVoices(frames, phrases, { voices, elsewhere, isWhole });
   }
 }
 

@@ -3,26 +3,23 @@ import { LIMITS } from '../limits.ts';
 import { clamp } from '../statistics.ts';
 import { type Cell, cellsOf } from './cells.ts';
 import {
-  CLEARLY_DISTINCT,
+  DOUBTFUL_SHARE,
   discounted,
   distinctness,
+  evidenceNeeded,
   type Identity,
   identityOf,
-  POSSIBLY_DISTINCT,
 } from './identity.ts';
 import { findOverlaps } from './overlap.ts';
+import { findOriginals } from './replays.ts';
 import { union, without } from './spans.ts';
 import { resegment, splitInTwo } from './turns.ts';
 
-/** A third or fourth person is rarer than a second, and each try is another chance to be wrong. */
-const FURTHER_VOICE_FACTOR = 1.8;
-/** Where more sections follow, a needless split is mended by linking and a missed one is not. */
-const PROVISIONAL_FACTOR = 0.75;
+/** Where there are other sections, a needless split is mended by linking and a missed one is not. */
+const PROVISIONAL_SHARE = 0.7;
 /** Halves that swap every syllable or two are two kinds of sound, and not two people. */
 const SOUND_CELLS = 3.5;
 const TURN_CELLS = 5.5;
-/** Finer turns also draw one person's moods further apart. */
-const SECOND_LOOK_FACTOR = 1.3;
 
 /** One person's speech on one channel of a section. */
 export interface Speaker {
@@ -37,13 +34,16 @@ export interface Speaker {
 export interface SeparationOptions {
   /** How many voices to find, where the caller has said. */
   voices?: number;
+  /** How many other channels have been spoken on. */
+  elsewhere: number;
   /** Whether the recording has no other section. */
   isWhole: boolean;
 }
 
+/** Cells taken for one voice so far, and the best case for their being two. */
 interface Group {
   cells: Cell[];
-  halves: Cell[][];
+  halves?: Cell[][];
   evidence: number;
 }
 
@@ -51,37 +51,70 @@ interface Group {
 export function separateVoices(
   frames: Frames,
   phrases: Span[],
-  { voices, isWhole }: SeparationOptions,
+  { voices, elsewhere, isWhole }: SeparationOptions,
 ): Speaker[] {
   const cells = cellsOf(frames, phrases);
-  const enough = CLEARLY_DISTINCT * (isWhole ? 1 : PROVISIONAL_FACTOR);
-  let groups = [withHalves(frames, cells)];
-  while (groups.length < (voices ?? LIMITS.voices)) {
-    const divisible = groups.filter(({ halves }) => halves.every((half) => half.length > 0));
-    if (divisible.length === 0) break;
-    const best = divisible.reduce((a, b) => (b.evidence > a.evidence ? b : a));
-    const needed = voices ? 0 : enough * (groups.length > 1 ? FURTHER_VOICE_FACTOR : 1);
-    if (best.evidence < needed) break;
-    const isLast = groups.length + 1 === voices;
-    const halves = best.halves.map((half) =>
-      isLast ? { cells: half, halves: [], evidence: 0 } : withHalves(frames, half),
-    );
-    groups = [...groups.filter((group) => group !== best), ...halves];
+  const originals = findOriginals(frames, cells);
+  const fresh = new Set(originals.map((original) => cells[original]));
+  const freshOf = (own: Cell[]): Cell[] => own.filter((cell) => fresh.has(cell));
+  const most = voices ?? LIMITS.voices;
+  const groupOf = (own: Cell[], count: number): Group =>
+    count === voices ? { cells: own, evidence: 0 } : withHalves(own);
+  let groups = [groupOf(freshOf(cells), 1)];
+  while (groups.length < most) {
+    const [best] = groups.filter(({ halves }) => halves).sort((a, b) => b.evidence - a.evidence);
+    const needed = evidenceNeeded(elsewhere + groups.length) * (isWhole ? 1 : PROVISIONAL_SHARE);
+    if (!best?.halves || (!voices && best.evidence < needed)) break;
+    const count = groups.length + 1;
+    groups = [
+      ...groups.filter((group) => group !== best),
+      ...best.halves.map((half) => groupOf(half, count)),
+    ];
   }
+  const doubtful = DOUBTFUL_SHARE * evidenceNeeded(elsewhere + groups.length);
+  if (groups.length === 1) {
+    return [
+      {
+        phrases,
+        overlaps: [],
+        identity: identify(groups[0].cells),
+        mixed: groups[0].evidence >= doubtful,
+      },
+    ];
+  }
+
   const members = groups.map((group) => new Set(group.cells));
-  const first = Uint8Array.from(cells, (cell) => members.findIndex((own) => own.has(cell)));
-  const labels = groups.length > 1 ? resegment(frames, cells, first, groups.length) : first;
-  const turns = groups.map((_, voice) => cells.filter((_, i) => labels[i] === voice));
-  const overlaps = groups.length > 1 ? findOverlaps(frames, cells, labels) : [];
-  const doubtful = POSSIBLY_DISTINCT * (groups.length > 1 ? FURTHER_VOICE_FACTOR : 1);
+  const rough = Uint8Array.from(originals, (original) =>
+    members.findIndex((own) => own.has(cells[original])),
+  );
+  const labels = resegment(frames, cells, rough, groups.length);
+  const turns = byLabel(cells, labels, groups.length);
+  const overlaps = findOverlaps(frames, cells, labels);
   return turns
     .map((own, voice) => ({
       phrases: without(union(own), overlaps),
       overlaps: overlaps.filter((overlap) => nearestTwo(turns, overlap).includes(own)),
-      identity: identify(own),
+      identity: identify(freshOf(own)),
       mixed: groups[voice].evidence >= doubtful,
     }))
     .filter((speaker) => speaker.phrases.length > 0);
+}
+
+const identify = (cells: Cell[]): Identity => identityOf(cells.map((cell) => cell.tally));
+
+function byLabel(cells: Cell[], labels: Uint8Array, count: number): Cell[][] {
+  return Array.from({ length: count }, (_, label) => cells.filter((_, i) => labels[i] === label));
+}
+
+function withHalves(cells: Cell[]): Group {
+  const labels = splitInTwo(cells);
+  const changes = labels.filter((label, i) => i > 0 && label !== labels[i - 1]).length;
+  if (changes === 0) return { cells, evidence: 0 };
+  const halves = byLabel(cells, labels, 2);
+  const apart = distinctness(identify(halves[0]), identify(halves[1]));
+  const turnCells = cells.length / (changes + 1);
+  const plausibility = clamp((turnCells - SOUND_CELLS) / (TURN_CELLS - SOUND_CELLS), 0, 1);
+  return { cells, halves, evidence: plausibility * discounted(apart, changes) };
 }
 
 /** The two voices whose own speech lies closest to a span. */
@@ -89,31 +122,4 @@ function nearestTwo(turns: Cell[][], span: Span): Cell[][] {
   const gap = (own: Cell[]): number =>
     Math.min(...own.map((cell) => Math.max(cell.start - span.end, span.start - cell.end)));
   return turns.toSorted((a, b) => gap(a) - gap(b)).slice(0, 2);
-}
-
-const identify = (cells: Cell[]): Identity => identityOf(cells.map((cell) => cell.tally));
-
-/** A case near the line gets a second look with finer turns, which quick exchanges need. */
-function withHalves(frames: Frames, cells: Cell[]): Group {
-  const labels = splitInTwo(cells);
-  const evidence = evidenceFor(cells, labels);
-  const isNearLine =
-    evidence > CLEARLY_DISTINCT * PROVISIONAL_FACTOR && evidence < CLEARLY_DISTINCT;
-  const second = isNearLine
-    ? evidenceFor(cells, resegment(frames, cells, labels, 2)) / SECOND_LOOK_FACTOR
-    : 0;
-  return { cells, halves: halvesOf(cells, labels), evidence: Math.max(evidence, second) };
-}
-
-const halvesOf = (cells: Cell[], labels: Uint8Array): Cell[][] =>
-  [0, 1].map((half) => cells.filter((_, i) => labels[i] === half));
-
-/** That the two labels are two people. */
-function evidenceFor(cells: Cell[], labels: Uint8Array): number {
-  const changes = labels.filter((label, i) => i > 0 && label !== labels[i - 1]).length;
-  if (changes === 0) return 0;
-  const [first, second] = halvesOf(cells, labels).map(identify);
-  const turnCells = cells.length / (changes + 1);
-  const plausibility = clamp((turnCells - SOUND_CELLS) / (TURN_CELLS - SOUND_CELLS), 0, 1);
-  return plausibility * discounted(distinctness(first, second), changes);
 }

@@ -46,11 +46,14 @@ export function totalOf(tallies: readonly Tally[]): Tally {
   return total;
 }
 
-export function timbresIn(tally: Tally): number {
-  let count = 0;
-  for (let sound = 0; sound < SOUND_CLASSES; sound++) count += tally[sound * ROW + TIMBRE_SIZE];
-  return count;
+/** One part of the timbres, summed over all classes. */
+export function sumOfPart(tally: Tally, part: number): number {
+  let total = 0;
+  for (let sound = 0; sound < SOUND_CLASSES; sound++) total += tally[sound * ROW + part];
+  return total;
 }
+
+export const timbresIn = (tally: Tally): number => sumOfPart(tally, TIMBRE_SIZE);
 
 /**
  * Class by class, the mean timbre of `tally` less that of `centre`. The means are taken as if each

@@ -4,6 +4,7 @@ import { loudnessOf, peaksOf } from './loudness.ts';
 
 /** Each band's level about the frame's mean, then pitch, periodicity and height under the peaks. */
 export const TIMBRE_SIZE = MEL_BANDS + 3;
+export const PITCH_PART = MEL_BANDS;
 /** Neighbouring frames share most of their samples, so every other one is enough. */
 const STEP_FRAMES = 2;
 const SOUND_UNDER_PEAK_DB = 30;
@@ -50,7 +51,7 @@ export function forEachTimbre(
       totalDb += timbre[band];
     }
     for (let band = 0; band < MEL_BANDS; band++) timbre[band] -= totalDb / MEL_BANDS;
-    timbre[MEL_BANDS] = pitchHeight(pitchHz[frame]);
+    timbre[PITCH_PART] = pitchHeight(pitchHz[frame]);
     timbre[MEL_BANDS + 1] = periodicity[frame];
     timbre[MEL_BANDS + 2] = loudnessDb[frame] - peakDb[frame];
     visit(timbre, span);

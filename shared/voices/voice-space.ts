@@ -12,6 +12,8 @@ export const VOICE_SPACE = {
   turns: Float32Array.from(fitted.turns),
   /** Steadiest from one mood to another: for saying whether there are two people at all. */
   identity: Float32Array.from(fitted.identity),
+  /** One direction: how far a voice is raised, where 1 is an actor's loud half against the quiet. */
+  arousal: Float32Array.from(fitted.arousal),
 };
 
 export function project(directions: Float32Array, departures: Float32Array): Float64Array {

@@ -10,14 +10,28 @@ export function meanOf(rows: Rows): Float64Array {
   );
 }
 
+export function secondMoment(rows: Float64Array[]): Matrix {
+  return Matrix.from1DArray(rows[0].length, rows[0].length, crossProducts(rows)).div(rows.length);
+}
+
+export function difference(first: ArrayLike<number>, second: ArrayLike<number>): Float64Array {
+  return Float64Array.from(first, (value, i) => value - second[i]);
+}
+
 /** The covariance of rows about the mean of their own group. */
 export function covarianceWithin(groups: Rows[]): Matrix {
-  const residuals = groups.flatMap((rows) => {
-    const centre = meanOf(rows);
-    return rows.map((row) => centre.map((value, i) => row[i] - value));
-  });
-  const size = residuals[0].length;
-  return Matrix.from1DArray(size, size, crossProducts(residuals)).div(residuals.length);
+  return secondMoment(
+    groups.flatMap((rows) => {
+      const centre = meanOf(rows);
+      return rows.map((row) => difference(row, centre));
+    }),
+  );
+}
+
+/** A covariance with `ridge` times its own size added, in the shape of `prior`. */
+export function steadied(covariance: Matrix, prior: Matrix, ridge: number): Matrix {
+  const size = inverse(prior).mmul(covariance).trace() / covariance.rows;
+  return Matrix.mul(prior, ridge * size).add(covariance);
 }
 
 /** k-means under `covariance`. Each class gets weights and a bias; the nearest scores highest. */
@@ -28,7 +42,7 @@ export function fitClasses(rows: Rows, covariance: Matrix, classes: number): num
   let gates: number[][] = [];
   for (let round = 0; round < 20; round++) {
     gates = means.map((centre) => {
-      const offset = Matrix.columnVector(centre.map((value, i) => value - overall[i]));
+      const offset = Matrix.columnVector(difference(centre, overall));
       const weights = precision.mmul(offset).to1DArray();
       return [...weights, -(dot(weights, centre) + dot(weights, overall)) / 2];
     });
@@ -42,20 +56,9 @@ export function fitClasses(rows: Rows, covariance: Matrix, classes: number): num
   return gates;
 }
 
-/**
- * Linear discriminant analysis, with `within` drawn toward the shape of `prior` by `ridge`. Each
- * direction is shrunk by how little the means differ along it.
- */
-export function fitDirections(
-  means: Rows,
-  within: Matrix,
-  prior: Matrix,
-  ridge: number,
-  count: number,
-): number[] {
-  const size = inverse(prior).mmul(within).trace() / within.rows;
-  const steadied = Matrix.mul(prior, ridge * size).add(within);
-  const whitening = inverse(new CholeskyDecomposition(steadied).lowerTriangularMatrix);
+/** Linear discriminant analysis. Each direction is shrunk by how little the means differ along it. */
+export function fitDirections(means: Rows, within: Matrix, count: number): number[] {
+  const whitening = inverse(new CholeskyDecomposition(within).lowerTriangularMatrix);
   const whitened = new Matrix(means).center('column').mmul(whitening.transpose());
   const { rightSingularVectors, diagonal } = new SingularValueDecomposition(whitened, {
     autoTranspose: true,

@@ -23,7 +23,7 @@ export function spedUp(samples: Float32Array, factor: number): Float32Array {
 }
 
 /** A second-order Butterworth filter. */
-function filtered(samples: Float32Array, hz: number, passes: 'low' | 'high'): Float32Array {
+export function filtered(samples: Float32Array, hz: number, passes: 'low' | 'high'): Float32Array {
   const k = Math.tan((Math.PI * hz) / RATE_HZ);
   const norm = 1 / (1 + Math.SQRT2 * k + k * k);
   const gain = passes === 'low' ? k * k * norm : norm;

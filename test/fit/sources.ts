@@ -32,7 +32,9 @@ export interface Clip {
 }
 
 /** The recordings of every speaker who is fitted on. */
-export async function fittingSpeakers(): Promise<{ acted: boolean; clips: Clip[] }[]> {
+export async function fittingSpeakers(): Promise<
+  { acted: boolean; sex?: string; clips: Clip[] }[]
+> {
   const actors = speakersOf('crema-d').filter((speaker) => !isKeptForChecks(speaker));
   const prompts = PROMPTS.map((voice) =>
     audioIn(`asterisk/sounds/${voice}`)
@@ -49,7 +51,7 @@ export async function fittingSpeakers(): Promise<{ acted: boolean; clips: Clip[]
       const mood = i < actors.length ? basename(path).split('_')[2] : String(Math.floor(n / 15));
       clips.push({ samples: await opening(path, 10), mood });
     }
-    speakers.push({ acted: i < actors.length, clips });
+    speakers.push({ acted: i < actors.length, sex: actors[i]?.sex, clips });
   }
   return speakers;
 }

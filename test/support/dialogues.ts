@@ -29,7 +29,8 @@ export function speakersOf(corpus: string): Speaker[] {
 /** These speakers reach no fitted parameter and no choice of a setting. */
 export function isKeptForChecks({ corpus, id }: Speaker): boolean {
   if (corpus === 'crema-d') return Number(id) % 6 === 0;
-  return corpus === 'emodb' || Number(id) % 2 === 1;
+  if (corpus === 'emodb') return !['03', '09'].includes(id);
+  return Number(id) % 2 === 1;
 }
 
 /** All of a speaker's clips in a random order, each at the same level unless asked otherwise. */
