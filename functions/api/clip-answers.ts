@@ -39,7 +39,7 @@ export function withWarnings<Result extends Analysis>(analysis: Result, more: Wa
   return { ...analysis, voices };
 }
 
-export function canScore({ extraction }: ReadyClip, models: Models): boolean {
+function canScore({ extraction }: ReadyClip, models: Models): boolean {
   return Object.values(models).every((model) => fits(model, extraction.versions));
 }
 

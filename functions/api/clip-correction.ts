@@ -3,7 +3,7 @@ import { LIMITS } from '../../shared/limits.ts';
 import { type Correction, metadataBytes } from '../contract/clip.ts';
 import { type Clip, newFiling } from '../storage/clip.ts';
 import { changeRecord } from '../storage/clip-records.ts';
-import { linkClip, unlinkClip } from '../storage/speakers.ts';
+import { linkClip, unlinkClips } from '../storage/speakers.ts';
 import { refuseErasedSpeakers } from './new-clip.ts';
 
 /** As a JSON merge patch does it (RFC 7396). */
@@ -36,17 +36,19 @@ function corrected(clip: Clip, correction: Correction): Clip {
 
 /** Corrects a clip and files it again. At no moment is it missing from a speaker's links. */
 export async function correctClip(seen: Clip, correction: Correction): Promise<void> {
-  const versions: Clip[] = [];
+  const versions = new Map<string, Clip>();
   const clip = await changeRecord(seen, async (current) => {
     if (current.status === 'erasing') return undefined;
     const next = { ...corrected(current, correction), filing: newFiling() };
     await refuseErasedSpeakers(next);
-    await linkClip(next);
-    versions.push(current, next);
+    // A link that matches no clip makes a pool watch this one, should the request end after its write.
+    const notice = { ...current, filing: `z${newFiling()}` };
+    await Promise.all([linkClip(notice), linkClip(next)]);
+    for (const version of [current, notice, next]) versions.set(version.filing, version);
     return next;
   });
   const live = clip?.status === 'erasing' ? undefined : clip;
   // A speaker's erasure that ran before the write took the new link for a stale one.
   if (live) await linkClip(live);
-  for (const version of versions) if (version.filing !== live?.filing) await unlinkClip(version);
+  await unlinkClips([...versions.values()].filter(({ filing }) => filing !== live?.filing));
 }

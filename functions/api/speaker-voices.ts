@@ -1,45 +1,28 @@
 import { DemeanorError } from '../../shared/errors.ts';
-import type { VoiceSummary } from '../../shared/features/recording.ts';
-import { LIMITS } from '../../shared/limits.ts';
 import type { Models } from '../../shared/models/model.ts';
-import { attributedVoices, type Clip, isReady } from '../storage/clip.ts';
-import { type ClipFilter, listClips } from '../storage/clip-list.ts';
-import { readSummaries, type VoiceReference } from '../storage/features.ts';
+import type { Period } from '../storage/clip.ts';
+import { makePool, type Pool } from '../storage/pool.ts';
+import { currentPool } from '../storage/pools.ts';
 import { speakerExists } from '../storage/speakers.ts';
-import { canScore } from './clip-answers.ts';
 
 export function noSuchSpeaker(speaker: string): DemeanorError {
-  return new DemeanorError('not_found', `No clip has the speaker ${speaker}.`);
+  return new DemeanorError('not_found', `No clip has the speaker ${JSON.stringify(speaker)}.`);
 }
 
-function voicesOn(clip: Clip, speaker: string, models: Models): VoiceReference[] {
-  if (!isReady(clip) || !canScore(clip, models)) return [];
-  return attributedVoices(clip)
-    .filter((attributed) => attributed.speaker === speaker)
-    .map(({ voice }) => ({ clip, voice }));
-}
-
-/** A speaker's voices on their latest clips that these models can score. */
-export async function speakerVoices(
+/** A speaker's latest clips that these models can score. `erasing` are the hidden speakers. */
+export async function speakerPool(
   speaker: string,
-  models: Models,
-  { from, to }: Pick<ClipFilter, 'from' | 'to'> = {},
-): Promise<{ clips: number; voices: VoiceSummary[] }> {
-  const accept = (clip: Clip) => voicesOn(clip, speaker, models).length > 0;
-  const references: VoiceReference[] = [];
-  let clips = 0;
-  let start: string | undefined;
-  do {
-    const page = await listClips({ speaker, from, to, accept }, LIMITS.profileClips - clips, start);
-    references.push(...page.clips.flatMap((clip) => voicesOn(clip, speaker, models)));
-    clips += page.clips.length;
-    start = page.next;
-  } while (start !== undefined && clips < LIMITS.profileClips);
-  if (clips === 0 && !(await speakerExists(speaker))) throw noSuchSpeaker(speaker);
-  return {
-    clips,
-    voices: (await readSummaries(references)).filter((voice) => voice !== undefined),
-  };
+  { traits, friendliness }: Models,
+  erasing: Set<string>,
+  { from, to }: Period = {},
+): Promise<Pool> {
+  if (erasing.has(speaker)) throw noSuchSpeaker(speaker);
+  const wanted = { ...traits.features, ...friendliness.features };
+  const pool = await (from || to
+    ? makePool(speaker, wanted, erasing, { from, to })
+    : currentPool(speaker, wanted, erasing));
+  if (pool.clips === 0 && !(await speakerExists(speaker))) throw noSuchSpeaker(speaker);
+  return pool;
 }
 
 export function nothingToPool(speaker: string): string {

@@ -4,11 +4,17 @@ import type { speakerRoutes } from '../contract/speakers.ts';
 import { fromCursor, toCursor } from '../storage/cursor.ts';
 import { eraseSpeaker } from '../storage/erasure.ts';
 import { invoke } from '../storage/invoke.ts';
-import { isBeingErased, listSpeakers, markErasure, speakerExists } from '../storage/speakers.ts';
+import {
+  isBeingErased,
+  listSpeakers,
+  markErasure,
+  speakerExists,
+  speakersBeingErased,
+} from '../storage/speakers.ts';
 import { FUNCTIONS } from '../storage/tables.ts';
 import type { Handlers } from './operation.ts';
 import { resolveModels } from './resolve-models.ts';
-import { noSuchSpeaker, nothingToPool, speakerVoices } from './speaker-voices.ts';
+import { noSuchSpeaker, nothingToPool, speakerPool } from './speaker-voices.ts';
 
 export const speakerHandlers: Handlers<typeof speakerRoutes> = {
   async listSpeakers({ query }) {
@@ -17,13 +23,15 @@ export const speakerHandlers: Handlers<typeof speakerRoutes> = {
   },
 
   async getSpeaker({ params: { id }, query }) {
-    const { models, warnings } = await resolveModels(query.model);
-    const { clips, voices } = await speakerVoices(id, models, query);
+    const [{ models, warnings }, erasing] = await Promise.all([
+      resolveModels(query.model),
+      speakersBeingErased(),
+    ]);
+    const { clips, voice } = await speakerPool(id, models, erasing, query);
     const empty = { code: 'no_clips', message: nothingToPool(id) };
-    const scores =
-      voices.length > 0
-        ? scoreSubject(voices, models, query)
-        : { speechSeconds: 0, traits: null, friendliness: null, warnings: [empty] };
+    const scores = voice
+      ? scoreSubject([voice], models, query)
+      : { speechSeconds: 0, traits: null, friendliness: null, warnings: [empty] };
     return {
       id,
       clips,

@@ -7,8 +7,9 @@ import type { Clip } from '../storage/clip.ts';
 import { readClips } from '../storage/clips.ts';
 import { isThrottling } from '../storage/faults.ts';
 import { readSummaries, type VoiceReference } from '../storage/features.ts';
+import { speakersBeingErased } from '../storage/speakers.ts';
 import { noSuchClip, whenReady } from './clip-lookup.ts';
-import { nothingToPool, speakerVoices } from './speaker-voices.ts';
+import { nothingToPool, speakerPool } from './speaker-voices.ts';
 
 const SPEAKERS_AT_ONCE = 16;
 
@@ -64,23 +65,27 @@ async function clipVoices(
 
 /**
  * Applies `score` to each subject's voices, or gives the reason why it has none. Clips are read in
- * batches; a speaker's voices are let go as soon as they are scored.
+ * batches; a speaker's pool is let go as soon as it is scored.
  */
 export async function scoreSubjects<Score>(
   subjects: Subject[],
   { models, deadline }: { models: Models; deadline: number },
   score: (voices: VoiceSummary[]) => Score,
 ): Promise<(Score | DemeanorError)[]> {
-  const ofClips = await clipVoices(subjects.filter((subject) => 'clip' in subject));
+  const clips = subjects.filter((subject) => 'clip' in subject);
+  const [ofClips, erasing] = await Promise.all([
+    clipVoices(clips),
+    clips.length < subjects.length ? speakersBeingErased() : new Set<string>(),
+  ]);
   const scoreOne = async (subject: Subject): Promise<Score> => {
     if ('clip' in subject) {
       const voice = ofClips.get(subject) as VoiceSummary | DemeanorError;
       if (voice instanceof DemeanorError) throw voice;
       return score([voice]);
     }
-    const { voices } = await speakerVoices(subject.speaker, models);
-    if (voices.length === 0) throw new DemeanorError('not_ready', nothingToPool(subject.speaker));
-    return score(voices);
+    const { voice } = await speakerPool(subject.speaker, models, erasing);
+    if (!voice) throw new DemeanorError('not_ready', nothingToPool(subject.speaker));
+    return score([voice]);
   };
   return pMap(
     subjects,
@@ -88,7 +93,7 @@ export async function scoreSubjects<Score>(
       if (Date.now() < deadline) return orRefusal(() => scoreOne(subject));
       throw new DemeanorError(
         'too_large',
-        `Only ${index} of ${subjects.length} subjects could be read in the time that a request has. Rank fewer at once: scores from separate rankings can be merged.`,
+        `Only ${index} of ${subjects.length} subjects could be read in the time that a request has. Ask again, which goes on from there, or rank fewer at once: scores from separate rankings can be merged.`,
       );
     },
     { concurrency: SPEAKERS_AT_ONCE },

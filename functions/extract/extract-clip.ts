@@ -6,6 +6,7 @@ import {
   type Clip,
   type ClipError,
   type Extraction,
+  namedSpeakers,
   type StoredAudio,
   settled,
 } from '../storage/clip.ts';
@@ -14,6 +15,7 @@ import { eraseClip } from '../storage/erasure.ts';
 import { isStorageFault } from '../storage/faults.ts';
 import { pruneFeatures, writeFeatures } from '../storage/features.ts';
 import { settleClips } from '../storage/rating-tidying.ts';
+import { refreshSpeaker } from '../storage/speakers.ts';
 import { abandoned } from './claim.ts';
 import { measure } from './measure.ts';
 
@@ -29,6 +31,8 @@ function refusalIn(error: unknown): ClipError {
 }
 
 async function storeFeatures(clip: ClaimedClip): Promise<Extraction | ClipError> {
+  // Pools hold the features that are about to be replaced.
+  if (clip.extraction) await Promise.all(namedSpeakers(clip).map(refreshSpeaker));
   const { models } = await resolveModels([]);
   const measured = await withStoredAudio(clip.audioKey, clip.audio, (source) =>
     measure(source, clip.reading, models),

@@ -1,18 +1,16 @@
-import { type Clip, positionOf } from './clip.ts';
+import { type Clip, type Period, positionOf, positionsIn } from './clip.ts';
 import { EVERY_CLIP, nameKeyOf } from './clip-records.ts';
 import { readClips, type VisibleClip } from './clips.ts';
-import { queryItems } from './items.ts';
-import { type Link, linkEntry, linkedClipId, linkList } from './speakers.ts';
+import { descending, queryItems } from './items.ts';
+import { type Link, linkEntry, linkedClipId, linkRange } from './speakers.ts';
 
 /** A filter that matches little ends its page after this many entries, with a cursor. */
 const ENTRIES_PER_PAGE = 2000;
 const FILTERED_STEP = 250;
 
-export interface ClipFilter {
+export interface ClipFilter extends Period {
   speaker?: string;
   name?: string;
-  from?: string;
-  to?: string;
   accept?: (clip: Clip) => boolean;
 }
 
@@ -29,21 +27,14 @@ interface Entry {
   isCurrent: (clip: Clip) => boolean;
 }
 
-/** Up to `limit` entries with positions from `lowest` to `highest`, highest first. */
+/** Up to `limit` entries within a range of positions, highest first. */
 async function readEntries(
   { speaker, name }: ClipFilter,
-  [lowest, highest]: [string, string],
+  range: [string, string],
   limit: number,
 ): Promise<Entry[]> {
-  const query = (partition: string, sort: string, value: string) => ({
-    KeyConditionExpression: '#partition = :value AND #sort BETWEEN :lowest AND :highest',
-    ExpressionAttributeNames: { '#partition': partition, '#sort': sort },
-    ExpressionAttributeValues: { ':value': value, ':lowest': lowest, ':highest': highest },
-    ScanIndexForward: false,
-    Limit: limit,
-  });
   if (speaker !== undefined) {
-    const links = await queryItems<Link>('speakers', query('list', 'entry', linkList(speaker)));
+    const links = await queryItems<Link>('speakers', linkRange(speaker, range, limit));
     return links.map((link) => ({
       id: linkedClipId(link),
       position: link.entry,
@@ -53,8 +44,11 @@ async function readEntries(
   const entries = await queryItems<{ id: string; position: string }>(
     'clips',
     name === undefined
-      ? { IndexName: 'byTime', ...query('listed', 'position', EVERY_CLIP) }
-      : { IndexName: 'byName', ...query('nameKey', 'position', nameKeyOf(name)) },
+      ? { IndexName: 'byTime', ...descending(['listed', 'position'], EVERY_CLIP, range, limit) }
+      : {
+          IndexName: 'byName',
+          ...descending(['nameKey', 'position'], nameKeyOf(name), range, limit),
+        },
   );
   return entries.map((entry) => ({
     ...entry,
@@ -73,9 +67,7 @@ export async function listClips(
   limit: number,
   start?: string,
 ): Promise<ClipPage> {
-  const lowest = filter.from ?? '0';
-  // A tilde sorts after every character of a position.
-  const highest = `${filter.to ?? ''}~`;
+  const [lowest, highest] = positionsIn(filter);
   let below = start !== undefined && start < highest ? start : highest;
   const clips: VisibleClip[] = [];
   // One more than fits tells whether this page is the last, and one is the entry at `below`.

@@ -95,14 +95,27 @@ export function attributedVoices(clip: ReadyClip): { voice: number; speaker: str
 
 /** Whether its features were extracted with all of these versions. */
 export function hasFeatures({ extraction }: ReadyClip, versions: FeatureVersions): boolean {
-  return Object.entries(versions).every(
-    ([group, version]) => extraction.versions[group] === version,
-  );
+  return hasVersions(extraction.versions, versions);
+}
+
+export function hasVersions(held: FeatureVersions, wanted: FeatureVersions): boolean {
+  return Object.entries(wanted).every(([group, version]) => held[group] === version);
 }
 
 /** Sorts clips by `recordedAt`. */
 export function positionOf({ recordedAt, id }: Clip): string {
   return `${recordedAt}#${id}`;
+}
+
+/** Bounds on `recordedAt`, both inclusive. */
+export interface Period {
+  from?: string;
+  to?: string;
+}
+
+/** The lowest and highest position in a period. A tilde sorts after every character of one. */
+export function positionsIn({ from = '0', to = '' }: Period): [string, string] {
+  return [from, `${to}~`];
 }
 
 /** The time `seconds` after `now`, as it is stored. */

@@ -5,7 +5,13 @@ import { after, type Clip, isClaimed, namedSpeakers } from './clip.ts';
 import { changeRecord, deleteRecord, getRecords } from './clip-records.ts';
 import { pruneFeatures } from './features.ts';
 import { eraseClipRatings } from './ratings.ts';
-import { firstLinks, linkedClipId, pruneSpeaker, unlinkClip, unmarkErasure } from './speakers.ts';
+import {
+  firstLinks,
+  linkedClipId,
+  refreshSpeaker,
+  unlinkClips,
+  unmarkErasure,
+} from './speakers.ts';
 
 const RESUME_SECONDS = 60;
 const CLIPS_AT_ONCE = 16;
@@ -25,14 +31,25 @@ function marked(clip: Clip, now: Date): Clip {
   };
 }
 
-/** Hides a clip, then erases all that belongs to it. If that is cut off, the sweep resumes it. */
-export async function eraseClip(seen: Clip, now: Date): Promise<void> {
-  const clip = await changeRecord(seen, (current) => marked(current, now));
-  if (!clip) return;
-  await Promise.all([eraseAudio(clip.audioKey), pruneFeatures(clip.id), eraseClipRatings(clip.id)]);
-  await unlinkClip(clip);
+/** Hides clips, then erases all that belongs to them. If that is cut off, the sweep resumes it. */
+async function eraseClips(seen: Clip[], now: Date): Promise<void> {
+  const emptied = await pMap(seen, (clip) => empty(clip, now), { concurrency: CLIPS_AT_ONCE });
+  const clips = emptied.filter((clip) => clip !== undefined);
+  await unlinkClips(clips);
   // An extractor at work may write more and then die, so the mark outlasts its claim.
-  if (!isClaimed(clip, now)) await deleteRecord(clip);
+  const unclaimed = clips.filter((clip) => !isClaimed(clip, now));
+  await pMap(unclaimed, deleteRecord, { concurrency: CLIPS_AT_ONCE });
+}
+
+async function empty(seen: Clip, now: Date): Promise<Clip | undefined> {
+  const clip = await changeRecord(seen, (current) => marked(current, now));
+  if (!clip) return undefined;
+  await Promise.all([eraseAudio(clip.audioKey), pruneFeatures(clip.id), eraseClipRatings(clip.id)]);
+  return clip;
+}
+
+export function eraseClip(seen: Clip, now: Date): Promise<void> {
+  return eraseClips([seen], now);
 }
 
 /**
@@ -43,16 +60,13 @@ export async function eraseSpeaker(speaker: string, now: Date, deadline: number)
   for (let links = await firstLinks(speaker, LINKS_PER_ROUND); links.length > 0; ) {
     const clips = await getRecords(links.map(linkedClipId));
     const theirs = clips.filter((clip) => namedSpeakers(clip).includes(speaker));
-    await pMap(theirs, (clip) => eraseClip(clip, now), { concurrency: CLIPS_AT_ONCE });
+    await eraseClips(theirs, now);
     // What is left of these is stale.
-    await deleteItems(
-      'speakers',
-      links.map(({ list, entry }) => ({ list, entry })),
-    );
+    await deleteItems('speakers', links);
     links = await firstLinks(speaker, LINKS_PER_ROUND);
     if (links.length > 0 && Date.now() > deadline) return false;
   }
-  await pruneSpeaker(speaker);
+  await refreshSpeaker(speaker);
   await unmarkErasure(speaker);
   return true;
 }

@@ -1,4 +1,4 @@
-import type { Piece, VoiceFeatures } from '../../shared/features/recording.ts';
+import type { Piece, VoiceSummary } from '../../shared/features/recording.ts';
 
 /*
  * A voice as bytes: the length of a JSON header (uint32), the header, then every piece's values as
@@ -15,7 +15,7 @@ function mapValues<From, To>(
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 }
 
-export function encodeVoice(voice: VoiceFeatures): Buffer {
+export function encodeVoice(voice: VoiceSummary): Buffer {
   const runs: Uint8Array[] = [];
   const count = (piece: Piece): CountedPiece => ({
     ...piece,
@@ -32,7 +32,7 @@ export function encodeVoice(voice: VoiceFeatures): Buffer {
   return Buffer.concat([length, header, ...runs]);
 }
 
-export function decodeVoice(bytes: Buffer): VoiceFeatures {
+export function decodeVoice<Voice extends VoiceSummary>(bytes: Buffer): Voice {
   const headerEnd = 4 + bytes.readUInt32LE();
   const header = JSON.parse(bytes.toString('utf8', 4, headerEnd));
   // The copy aligns the floats.

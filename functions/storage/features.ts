@@ -54,7 +54,7 @@ function documentOf(clip: ReadyClip, name: string): DocumentName {
 }
 
 async function readVoices(names: DocumentName[]): Promise<(VoiceFeatures | undefined)[]> {
-  return (await readDocuments(names)).map((bytes) => bytes && decodeVoice(bytes));
+  return (await readDocuments(names)).map((bytes) => bytes && decodeVoice<VoiceFeatures>(bytes));
 }
 
 /** Bounded in size, in the order asked; undefined where a clip was erased or redone meanwhile. */

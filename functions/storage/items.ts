@@ -100,3 +100,19 @@ export function partition(table: Table, value: string): Query {
     ExpressionAttributeValues: { ':partition': value },
   };
 }
+
+/** The query for a partition's items whose sort keys lie in a range, highest first. */
+export function descending(
+  [partitionKey, sortKey]: [string, string],
+  value: string,
+  [lowest, highest]: [string, string],
+  limit: number,
+): Query {
+  return {
+    KeyConditionExpression: '#partition = :value AND #sort BETWEEN :lowest AND :highest',
+    ExpressionAttributeNames: { '#partition': partitionKey, '#sort': sortKey },
+    ExpressionAttributeValues: { ':value': value, ':lowest': lowest, ':highest': highest },
+    ScanIndexForward: false,
+    Limit: limit,
+  };
+}

@@ -1,19 +1,30 @@
+import { randomBytes } from 'node:crypto';
+import pMap from 'p-map';
 import { deleteItems, putItems } from './batches.ts';
 import { type Clip, namedSpeakers, positionOf } from './clip.ts';
-import { deleteItem, getItem, type Key, partition, putItem, queryItems } from './items.ts';
+import {
+  deleteItem,
+  descending,
+  getItem,
+  type Key,
+  partition,
+  putItem,
+  type Query,
+  queryItems,
+} from './items.ts';
 
 /*
- * The speakers table holds three kinds of list, each read consistently: the directory of speakers,
- * the speakers being erased, and for each speaker the links to the clips that they are on.
+ * The speakers table holds lists, each read consistently: the directory of speakers, those being
+ * erased, those whose pool is to be made, and for each speaker their pool and links to their clips.
  */
 const DIRECTORY = 'speakers';
 const ERASURES = 'erasures';
+export const UNPOOLED = 'unpooled';
+
+const SPEAKERS_AT_ONCE = 16;
 
 /** A link is a hint: it counts only while its clip has the same `filing`. */
-export interface Link {
-  list: string;
-  entry: string;
-}
+export type Link = { list: string; entry: string };
 
 export function linkList(speaker: string): string {
   return `clips#${speaker}`;
@@ -34,28 +45,51 @@ function linksOf(clip: Clip): Key[] {
   }));
 }
 
-/** Links come before directory entries, which `pruneSpeaker` relies on. */
-export async function linkClip(clip: Clip): Promise<void> {
-  await putItems('speakers', linksOf(clip));
-  const entries = namedSpeakers(clip).map((entry) => ({ list: DIRECTORY, entry }));
-  await putItems('speakers', entries);
+/** The query for a speaker's links within a range of positions, newest first. */
+export function linkRange(speaker: string, range: [string, string], limit: number): Query {
+  return descending(['list', 'entry'], linkList(speaker), range, limit);
 }
 
-export async function unlinkClip(clip: Clip): Promise<void> {
-  await deleteItems('speakers', linksOf(clip));
-  await Promise.all(namedSpeakers(clip).map(pruneSpeaker));
+export function poolKey(speaker: string): Key {
+  return { list: `pool#${speaker}`, entry: 'pool' };
+}
+
+/** What the table holds of a speaker beside links. A new `token` voids a pool that is being made. */
+function speakerItems(speaker: string): Key[] {
+  const token = randomBytes(8).toString('hex');
+  return [
+    { list: DIRECTORY, entry: speaker },
+    { list: UNPOOLED, entry: speaker, token },
+    { ...poolKey(speaker), token },
+  ];
+}
+
+/** Links come first, which `refreshSpeaker` and the making of a pool rely on. */
+export async function linkClip(clip: Clip): Promise<void> {
+  await putItems('speakers', linksOf(clip));
+  await putItems('speakers', namedSpeakers(clip).flatMap(speakerItems));
+}
+
+export async function unlinkClips(clips: Clip[]): Promise<void> {
+  await deleteItems('speakers', clips.flatMap(linksOf));
+  const speakers = new Set(clips.flatMap(namedSpeakers));
+  await pMap(speakers, refreshSpeaker, { concurrency: SPEAKERS_AT_ONCE });
 }
 
 export function firstLinks(speaker: string, limit: number): Promise<Link[]> {
   return queryItems('speakers', { ...partition('speakers', linkList(speaker)), Limit: limit });
 }
 
-/** Takes a speaker with no clips out of the directory, and puts back one who just gained a clip. */
-export async function pruneSpeaker(speaker: string): Promise<void> {
-  const key = { list: DIRECTORY, entry: speaker };
-  if ((await firstLinks(speaker, 1)).length > 0) return;
-  await deleteItem('speakers', key);
-  if ((await firstLinks(speaker, 1)).length > 0) await putItem('speakers', key);
+/** Empties a speaker's pool. One with no clips is removed, and put back if they just gained a clip. */
+export async function refreshSpeaker(speaker: string): Promise<void> {
+  const hasClips = async () => (await firstLinks(speaker, 1)).length > 0;
+  await putItems('speakers', speakerItems(speaker));
+  if (await hasClips()) return;
+  await deleteItems(
+    'speakers',
+    speakerItems(speaker).map(({ list, entry }) => ({ list, entry })),
+  );
+  if (await hasClips()) await putItems('speakers', speakerItems(speaker));
 }
 
 /** Whether the speaker is named on any clip, and is not being erased. */

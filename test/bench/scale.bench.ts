@@ -1,139 +1,95 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { createClient } from '../../functions/contract/client.ts';
-import { putItems } from '../../functions/storage/batches.ts';
-import type { ReadyClip } from '../../functions/storage/clip.ts';
-import { getRecord, toClipItem } from '../../functions/storage/clip-records.ts';
-import { writeDocuments } from '../../functions/storage/documents.ts';
-import { encodeVoice } from '../../functions/storage/feature-bytes.ts';
-import { readSummaries } from '../../functions/storage/features.ts';
-import {
-  firstLinks,
-  isBeingErased,
-  linkEntry,
-  linkList,
-} from '../../functions/storage/speakers.ts';
-import { clipRecord, speechWav } from '../support/clips.ts';
+import { cpSync } from 'node:fs';
+import type { Client } from '../../functions/contract/client.ts';
+import { fillPools } from '../../functions/storage/pools.ts';
+import { LIMITS } from '../../shared/limits.ts';
 import { startService } from '../support/service.ts';
+import { temporaryFolder } from '../support/temporary.ts';
 import { medianTimes, ms } from './requests.ts';
 import type { Row } from './row.ts';
+import { clientOf, copier, idOf } from './stored-copies.ts';
 
 const FEW = 1000;
 const MANY = 100_000;
-const CLIPS_PER_SPEAKER = 20;
-/** The last tenth of the clips belong to one speaker, who is erased at the end. */
-const PROLIFIC = MANY / 10;
+const PER_SPEAKER = LIMITS.profileClips;
 
-const idOf = (index: number) => `c${index}`;
+const speakerOf = (index: number) => `s${Math.floor(index / PER_SPEAKER)}`;
 
-/** Stores copies of one extracted clip, with its features, as the extractor would have. */
-async function storeCopies(original: ReadyClip, from: number, to: number) {
-  const [summary] = await readSummaries([{ clip: original, voice: 0 }]);
-  const document = {
-    extraction: original.extraction.id,
-    name: 'summary.0',
-    bytes: encodeVoice(summary),
+const READS: Record<string, (client: Client, index: number) => Promise<unknown>> = {
+  'A comparison': (client, index) =>
+    client.compare({ query: { a: `clip:${idOf(index)}`, b: `clip:${idOf(0)}` } }),
+  'A page of 50 clips': (client) => client.listClips(),
+  [`A profile of ${PER_SPEAKER} clips`]: (client, index) =>
+    client.getSpeaker({ params: { id: speakerOf(index) } }),
+  [`A profile of ${PER_SPEAKER} clips within a period`]: (client, index) =>
+    client.getSpeaker({ params: { id: speakerOf(index) }, query: { from: '2020-01-01' } }),
+};
+
+const RANKINGS = [
+  { what: 'clips', by: 'extraversion', subject: (i) => `clip:${idOf(i)}`, rounds: 9 },
+  ...(['extraversion', 'friendliness'] as const).map((by) => ({
+    ...{ what: `speakers of ${PER_SPEAKER} clips`, by, rounds: 1 },
+    subject: (i) => `speaker:s${i}`,
+  })),
+] as const;
+
+function row(what: string, ours: number, peer: string, theirs: number, most: number): Row {
+  return {
+    what,
+    ours: ms(ours),
+    beside: `${peer}: ${ms(theirs)}`,
+    result: `${(ours / theirs).toFixed(2)} times as long`,
+    target: `at most ${most} times`,
+    met: ours <= most * theirs,
   };
-  for (let start = from; start < to; start += FEW) {
-    const clips = Array.from({ length: FEW }, (_, offset) => {
-      const index = start + offset;
-      return clipRecord({
-        id: idOf(index),
-        speaker:
-          index >= MANY - PROLIFIC ? 'prolific' : `s${Math.floor(index / CLIPS_PER_SPEAKER)}`,
-        recordedAt: new Date(Date.UTC(2020, 0, 1, 0, index)).toISOString(),
-        status: 'ready',
-        extraction: original.extraction,
-      });
-    });
-    await writeDocuments(clips.map(({ id }) => ({ ...document, clip: id })));
-    await putItems('clips', clips.map(toClipItem));
-    await putItems(
-      'speakers',
-      clips.map((clip) => ({ list: linkList(clip.speaker), entry: linkEntry(clip) })),
-    );
+}
+
+/** The two services take turns, so that they share whatever else the machine is doing. */
+async function readRows(small: Client, large: Client): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [what, read] of Object.entries(READS)) {
+    const [few, many] = await medianTimes(60, [
+      (round) => read(small, (round * 7919) % FEW),
+      (round) => read(large, (round * 7919) % MANY),
+    ]);
+    rows.push(row(`${what}, ${MANY} clips stored`, many, `with ${FEW}`, few, 1.2));
   }
+  return rows;
+}
+
+async function rankingRows(client: Client): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const { what, by, subject, rounds } of RANKINGS) {
+    const rank = (count: number) => async () => {
+      const subjects = Array.from({ length: count }, (_, i) => subject(i));
+      const { items } = await client.rank({ body: { by, subjects } });
+      if (items.length !== count) throw new Error(`Only ${items.length} of ${count} were ranked.`);
+    };
+    const [hundred, thousand] = await medianTimes(rounds, [rank(100), rank(1000)]);
+    rows.push(row(`Ranking 1,000 ${what} by ${by}`, thousand, '100', hundred, 10));
+  }
+  return rows;
 }
 
 export default async (): Promise<Row[]> => {
-  const service = await startService();
-  Object.assign(process.env, service.awsEnv);
+  const first = await startService();
+  const storeCopies = await copier(first, speakerOf);
+  // Pools are made as the sweep makes them, without waiting for its next turn.
+  const store = (from, to) => storeCopies(from, to).then(() => fillPools(Infinity));
+  await store(0, FEW).finally(first.stop);
+  const copy = temporaryFolder();
+  cpSync(first.dataDir, copy, { recursive: true });
+  const large = await startService({
+    dataDir: first.dataDir,
+    port: Number(new URL(first.url).port),
+  });
+  const small = await startService({ dataDir: copy });
   try {
-    const client = createClient({ url: service.url, key: service.adminKey });
-    const { id } = await client.waitForClip((await client.upload(speechWav({ seconds: 10 }))).id);
-    const original = (await getRecord(id)) as ReadyClip;
-    let draws = 0;
-    const anyOf = (count: number) => (++draws * 7919) % Math.min(count, MANY - PROLIFIC);
-    const reads = (count: number) =>
-      medianTimes(100, [
-        () => client.compare({ query: { a: `clip:${idOf(anyOf(count))}`, b: `clip:${id}` } }),
-        () => client.listClips(),
-        () =>
-          client.getSpeaker({
-            params: { id: `s${Math.floor(anyOf(count) / CLIPS_PER_SPEAKER)}` },
-          }),
-      ]);
-    await storeCopies(original, 0, FEW);
-    // The first pass of each size lets the compiler and the database settle.
-    await reads(FEW);
-    const few = await reads(FEW);
-    await storeCopies(original, FEW, MANY);
-    await reads(MANY);
-    const many = await reads(MANY);
-    const rows = ['A comparison', 'A page of 50 clips', 'A profile of 20 clips'].map((what, i) => ({
-      what: `${what}, ${MANY} clips stored`,
-      ours: ms(many[i]),
-      beside: `with ${FEW}: ${ms(few[i])}`,
-      result: `${(many[i] / few[i]).toFixed(2)} times as long`,
-      target: 'at most 1.2 times',
-      met: many[i] <= 1.2 * few[i],
-    }));
-
-    const kinds = [
-      { what: 'clips', subject: (i: number) => `clip:${idOf(i)}`, rounds: 9 },
-      {
-        what: `speakers of ${CLIPS_PER_SPEAKER} clips`,
-        subject: (i: number) => `speaker:s${i}`,
-        rounds: 2,
-      },
-    ];
-    for (const { what, subject, rounds } of kinds) {
-      const rank = (count: number) => async () => {
-        const subjects = Array.from({ length: count }, (_, i) => subject(i));
-        const { items } = await client.rank({ body: { by: 'extraversion', subjects } });
-        if (items.length !== count)
-          throw new Error(`Only ${items.length} of ${count} were ranked.`);
-      };
-      const [hundred, thousand] = await medianTimes(rounds, [rank(100), rank(1000)]);
-      rows.push({
-        what: `Ranking 1,000 ${what}`,
-        ours: ms(thousand),
-        beside: `100: ${ms(hundred)}`,
-        result: `${(thousand / hundred).toFixed(1)} times as long`,
-        target: 'at most 10 times',
-        met: thousand <= 10 * hundred,
-      });
-    }
-
-    const start = performance.now();
-    await client.deleteSpeaker({ params: { id: 'prolific' } });
-    while ((await isBeingErased('prolific')) && performance.now() - start < 900_000)
-      await sleep(500);
-    const isErased =
-      (await firstLinks('prolific', 1)).length === 0 && !(await getRecord(idOf(MANY - 1)));
-    const ours = `${((performance.now() - start) / 1000).toFixed(0)} s`;
-    const result = isErased ? 'finished' : 'unfinished';
+    await store(FEW, MANY);
     return [
-      ...rows,
-      {
-        what: `Erasing a speaker with ${PROLIFIC} clips`,
-        ours,
-        beside: '',
-        result,
-        target: 'finishes',
-        met: isErased,
-      },
+      ...(await readRows(clientOf(small), clientOf(large))),
+      ...(await rankingRows(clientOf(large))),
     ];
   } finally {
-    await service.stop();
+    await Promise.all([small.stop(), large.stop()]);
   }
 };

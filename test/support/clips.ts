@@ -44,16 +44,18 @@ export function clipRecord(fields: Partial<Clip> = {}): Clip {
 }
 
 /** The tables and the bucket in which `text` occurs, once for each item or object version. */
-export async function placesHolding(text: string) {
+export async function placesHolding(text: string | RegExp) {
+  const holds = (whole = '') =>
+    typeof text === 'string' ? whole.includes(text) : text.test(whole);
   const places: string[] = [];
   for (const table of Object.keys(TABLES) as Table[]) {
     for await (const items of scanPages(table)) {
-      places.push(...items.filter((item) => JSON.stringify(item).includes(text)).map(() => table));
+      places.push(...items.filter((item) => holds(JSON.stringify(item))).map(() => table));
     }
   }
   const listing = new ListObjectVersionsCommand({ Bucket: nameOf(BUCKETS.audio) });
   const { Versions = [], DeleteMarkers = [] } = await s3().send(listing);
-  const objects = [...Versions, ...DeleteMarkers].filter(({ Key }) => Key?.includes(text));
+  const objects = [...Versions, ...DeleteMarkers].filter(({ Key }) => holds(Key));
   return [...places, ...objects.map(() => 'audio')];
 }
 
