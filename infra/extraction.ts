@@ -44,6 +44,7 @@ export class Extraction extends Construct {
     grantClips(storage, this.extractor, ['GetObjectVersion']);
     grantClips(storage, this.sweep, []);
     storage.grantTable(this.sweep, 'clips', ['Query']);
+    storage.grantTable(this.sweep, 'features', ['BatchGetItem']);
   }
 
   grantExtract(caller: ServiceFunction): void {
