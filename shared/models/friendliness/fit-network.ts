@@ -14,6 +14,9 @@ const FEWEST_LESSONS = 10_000;
 const MOST_LESSONS = 1_000_000;
 /** Weight decay is this over the root of the number of voices: the fewer, the simpler the fit. */
 const DECAY = 38;
+/** A prior pulls as hard as this many voices would, but never so hard that a step overshoots it. */
+const PRIOR_VOICES = 6000;
+const MOST_PULL = 50;
 /** The width of the noise on each standard score, so that no single feature is leaned on. */
 const JITTER = 1;
 
@@ -60,8 +63,10 @@ export function fitEmotionNetwork(
   };
   const start = prior ?? randomNetwork(inputs, UNITS, EMOTIONS.length, random);
   const { hidden, output } = trainNetwork(start, inputs, draw, {
-    lessons: clamp(EPOCHS * rated.length, FEWEST_LESSONS, MOST_LESSONS),
-    decay: DECAY / Math.sqrt(rated.length),
+    lessons: clamp(EPOCHS * rated.length, prior ? 0 : FEWEST_LESSONS, MOST_LESSONS),
+    decay: prior
+      ? PRIOR_VOICES / (rated.length + PRIOR_VOICES / MOST_PULL)
+      : DECAY / Math.sqrt(rated.length),
     anchor: prior,
   });
   return { form: 'network', scaling, hidden: shortened(hidden), output: shortened(output) };

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { loadExamples } from '../../../../shared/corpus/examples.ts';
+import { readCorpus } from '../../../../shared/corpus/read.ts';
+import { friendlinessLearner } from '../../../../shared/models/friendliness/learner.ts';
+import { crossValidate, ratedExamples } from '../../../../shared/models/validation.ts';
+import { dataPath } from '../../../support/data.ts';
+
+const groups = friendlinessLearner.featureGroups('paper');
+const loaded = await loadExamples(await readCorpus(dataPath('crema-d')), { groups });
+const examples = ratedExamples('friendliness', loaded.examples);
+const reportOf = (recipe, folds) =>
+  crossValidate('friendliness', examples, { recipe, folds, seed: 1 }).report;
+
+test('on CREMA-D the pruned tree beats the commonest class by 2 points', () => {
+  const {
+    target,
+    accuracy,
+    interval,
+    baseline,
+    leaves,
+    leavesRange,
+    importance,
+    findings,
+    shareCorrelation,
+  } = reportOf('paper', 15);
+  const found = findings.map(
+    ({ claim, leader, rank }) => `${claim}: rank ${rank}, after ${leader}`,
+  );
+  console.log({
+    accuracy,
+    interval,
+    baseline,
+    leaves,
+    leavesRange,
+    shareCorrelation,
+    found,
+    leaders: importance.slice(0, 5),
+  });
+  expect(target).toBe('emotion');
+  expect(accuracy - baseline).toBeGreaterThanOrEqual(0.02);
+});
+
+test('on CREMA-D the default recipe follows the vote shares, and its comparisons are calibrated', () => {
+  const { accuracy, shareCorrelation, correlations, calibration } = reportOf('default', 5);
+  console.log({ accuracy, shareCorrelation, correlations, calibration });
+  expect(shareCorrelation).toBeGreaterThanOrEqual(0.58);
+  expect(calibration).toHaveLength(5);
+  for (const { said, right } of calibration)
+    expect(Math.abs(said - right)).toBeLessThanOrEqual(0.05);
+});
