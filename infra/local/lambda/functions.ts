@@ -13,7 +13,7 @@ const CORES = Math.min(availableParallelism(), 8);
 const LANES = {
   read: { instances: 2, concurrency: Infinity },
   write: { instances: Math.max(2, CORES), concurrency: Infinity },
-  background: { instances: CORES + 1, concurrency: 1 },
+  background: { instances: Math.max(2, CORES), concurrency: 1 },
 } satisfies Record<string, PoolLimits>;
 
 export type Lane = keyof typeof LANES;
