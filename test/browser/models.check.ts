@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { TRAITS } from '../../functions/contract/client.ts';
 import { ROUTES } from '../../functions/contract/routes.ts';
 import { FEWEST_SPEAKERS } from '../../functions/training/coverage.ts';
 import { httpFor } from '../support/training.ts';
@@ -11,6 +12,15 @@ const activeTraitsModel = async () =>
     .id;
 
 describe('Models', () => {
+  it("shows the starter model's card, with a figure for each trait", async () => {
+    const page = await site.open('Models');
+    await page.getByRole('link', { name: await activeTraitsModel() }).click();
+    const table = await page.getByRole('table', { name: 'Accuracy by trait' }).innerText();
+    for (const trait of TRAITS)
+      expect(table).toMatch(new RegExp(`${trait}\\s+\\d+\\.\\d\\s%`, 'i'));
+    await inspect(page, 'model');
+  });
+
   it('says why a training without ratings was skipped', async () => {
     const page = await site.open('Models');
     await page.getByText('No training yet').waitFor();
@@ -45,8 +55,6 @@ describe('Models', () => {
     await inspect(page, 'training');
     await page.getByRole('link', { name: 'Open the model' }).first().click();
     await page.getByText(`${voices.length} clips of ${voices.length} speakers`).waitFor();
-    await page.getByText('Model card').waitFor();
-    await inspect(page, 'model');
 
     await go(page, 'Models');
     const rowOf = (id: string) =>

@@ -46,5 +46,7 @@ function VoiceTabs({ voices }: { voices: Voice[] }) {
 function describeTalk({ talk, friendlinessChange: change }: Voice): string {
   const talking = `Speaks for ${duration(talk.talkSeconds)}, ${percent(talk.share)} of the talk, with ${counted(talk.interruptions, 'interruption')}.`;
   if (change === null) return talking;
-  return `${talking} From the first third to the last, friendliness ${change < 0 ? 'falls' : 'rises'} by ${Math.abs(change).toFixed(1)}.`;
+  const size = Math.abs(change).toFixed(1);
+  const trend = size === '0.0' ? 'holds steady' : `${change < 0 ? 'falls' : 'rises'} by ${size}`;
+  return `${talking} From the first third to the last, friendliness ${trend}.`;
 }
