@@ -1,11 +1,12 @@
-import { speakerIntervals } from '../learning/bootstrap.ts';
+import { resampleSpeakers } from '../learning/bootstrap.ts';
 import { concordanceCounter } from '../learning/concordance.ts';
-import { mean, roundTo } from '../statistics.ts';
+import { normalQuantile } from '../learning/normal.ts';
+import { mean, roundTo, standardDeviation } from '../statistics.ts';
 
 const CHANCE = 0.5;
-/** The two-sided level whose lower end is a one-sided 99 % bound. */
-const BOUND_LEVEL = 0.98;
-const RESAMPLES = 1000;
+const CONFIDENCE = 0.99;
+/** Enough to know the accuracy's standard error to within 5 %. */
+const RESAMPLES = 200;
 /**
  * Resampling takes the predictions as given. Under cross-validation each of two speakers also
  * shapes the other's prediction, which doubles the variance of the accuracy when ratings are random.
@@ -54,12 +55,10 @@ export function judgeCandidate(trials: readonly Trial[], seed: number): GateVerd
     mean(scales.map((scale) => scale.candidate(weights)).filter(Number.isFinite));
   const candidate = candidateUnder();
   const active = mean(scales.map((scale) => scale.active));
-  const [[resampledBound]] = speakerIntervals(
-    trials.map(({ speaker }) => speaker),
-    (weights) => [candidateUnder(weights)],
-    { seed, resamples: RESAMPLES, level: BOUND_LEVEL },
-  );
-  const bound = candidate - CROSS_VALIDATION_WIDENING * (candidate - resampledBound);
+  const speakers = trials.map(({ speaker }) => speaker);
+  const resampled = resampleSpeakers(speakers, candidateUnder, { seed, resamples: RESAMPLES });
+  const error = CROSS_VALIDATION_WIDENING * standardDeviation(resampled.filter(Number.isFinite));
+  const bound = candidate - normalQuantile(CONFIDENCE) * error;
 
   const opening = `The candidate orders ${percent(candidate)} of pairs as listeners do`;
   const beatsChance = bound > CHANCE;
