@@ -36,7 +36,7 @@ export function correctionOf(clip: ListedClip, rows: CorpusClip[]): Correction |
   if (rows.some(({ voice }) => (voice === undefined ? heard.length > 1 : voice >= heard.length))) {
     throw new DemeanorError(
       'invalid_request',
-      `${heard.length} voices are heard; clips.csv needs a row for each, numbered from 0.`,
+      `${heard.length} voices are heard; clips.csv needs a row for each, numbered from 0. To have it divided anew, delete the clip ${clip.id} and import again.`,
     );
   }
   const metadata = metadataOf(rows);

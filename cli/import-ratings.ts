@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Client } from '../functions/contract/client.ts';
+import { digestOf } from '../functions/storage/digest.ts';
 import { LIMITS } from '../shared/limits.ts';
 import { ANSWER_CELLS } from '../shared/ratings/cells.ts';
 import { latestRatings } from '../shared/ratings/merge.ts';
@@ -32,19 +34,15 @@ export async function importRatings(
     const clip = stored.get(row.clip);
     return clip ? [{ ...row, clip: clip.id }] : [];
   });
-  const held: RatingRow[] = [];
-  if (rows.length > 0 && [...stored.values()].some(({ isNew }) => !isNew)) {
-    const query = { limit: LIMITS.ratingsPerRequest };
-    for await (const row of client.items('listRatings', { query })) held.push(row);
-  }
+  const { held, names } = rows.length > 0 ? await readHeld(client) : { held: [], names: [] };
   const missing = missingRatings(rows, held);
 
-  const prefix = `${corpusName.replace(/[^\w.-]+/g, '-').slice(0, 60)}-${new Date().toISOString()}`;
+  const prefix = corpusName.replace(/[^\w.-]+/g, '-').slice(0, 60);
   const batches: string[] = [];
   for (let first = 0; first < missing.length; first += RATINGS_PER_BATCH) {
     showProgress('Sending ratings', first, missing.length);
-    const batch = `${prefix}-${batches.length + 1}`;
     const ratings = missing.slice(first, first + RATINGS_PER_BATCH);
+    const batch = freeName(`${prefix}-${digestOf(ratings, 12)}`, [...names, ...batches]);
     await client.postRatings({ query: { batch }, body: { ratings } });
     batches.push(batch);
   }
@@ -53,8 +51,34 @@ export async function importRatings(
   return { sent, alreadyThere: rows.length - sent, leftOut: all.length - rows.length, batches };
 }
 
+/** The service's ratings and its batches' names, read while no batch arrived. */
+async function readHeld(client: Client): Promise<{ held: RatingRow[]; names: string[] }> {
+  const names = await batchNames(client);
+  const held: RatingRow[] = [];
+  const query = { limit: LIMITS.ratingsPerRequest };
+  for await (const row of client.items('listRatings', { query })) held.push(row);
+  return isDeepStrictEqual(names, await batchNames(client)) ? { held, names } : readHeld(client);
+}
+
+async function batchNames(client: Client): Promise<string[]> {
+  const names: string[] = [];
+  const query = { limit: 1000 };
+  for await (const { batch } of client.items('listBatches', { query })) names.push(batch);
+  return names;
+}
+
+/**
+ * The service may still be storing the last batch of an import that was cut off. The next import
+ * gives those rows the same name, so they replace that batch, but never one that it saw.
+ */
+function freeName(name: string, taken: string[]): string {
+  let copy = 1;
+  while (taken.includes(`${name}-${copy}`)) copy++;
+  return `${name}-${copy}`;
+}
+
 /** The rows that `held` lacks: a rater's where any answer differs, and the excess of anonymous votes. */
-export function missingRatings(rows: RatingRow[], held: RatingRow[]): RatingRow[] {
+function missingRatings(rows: RatingRow[], held: RatingRow[]): RatingRow[] {
   const keyOf = ({ clip, voice = 0, rater, ...answers }: RatingRow): string =>
     JSON.stringify([clip, voice, rater ?? ANSWER_COLUMNS.map((column) => answers[column])]);
   const groups = new Map<string, { wanted: RatingRow[]; held: RatingRow[] }>();

@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process';
 import { cpSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -11,8 +10,9 @@ import { readSummaries } from '../../functions/storage/features.ts';
 import { writeState } from '../../functions/storage/training-state.ts';
 import { FEATURE_VERSIONS } from '../../shared/features/catalogue.ts';
 import { evaluate } from '../../shared/index.ts';
+import { runOnCorpus } from '../support/import-and-train.ts';
 import { syntheticSpeaker } from '../support/rated-voices.ts';
-import { CLI, startService } from '../support/service.ts';
+import { startService } from '../support/service.ts';
 import { temporaryFolder } from '../support/temporary.ts';
 import { httpFor, until } from '../support/training.ts';
 
@@ -35,19 +35,8 @@ function writeCorpus(some, folder = temporaryFolder()) {
   return folder;
 }
 
-function runImport(folder, key = service.adminKey) {
-  const env = { ...process.env, DEMEANOR_URL: service.url, DEMEANOR_API_KEY: key };
-  return new Promise((resolve) => {
-    execFile(
-      process.execPath,
-      [CLI, 'import', folder, '--json'],
-      { env },
-      (error, stdout, stderr) =>
-        resolve({ status: error?.code ?? 0, stderr, ...JSON.parse(stdout || '{}') }),
-    );
-  });
-}
-
+const runImport = (folder, adminKey = service.adminKey) =>
+  runOnCorpus('import', folder, { url: service.url, adminKey });
 const countOf = async (list) => (await http.ok('GET', `/v1/${list}?limit=1000`)).items.length;
 const clipNamed = async (name) => (await http.ok('GET', `/v1/clips?name=${name}`)).items[0];
 
