@@ -26,10 +26,11 @@ export function RunBadge({ run: { status, promoted } }: { run: Training }) {
   return <Badge color={colours[status]}>{capitalised(status)}</Badge>;
 }
 
-export function RunProgress({ step, foldsDone, folds }: Training['progress']) {
+export function RunProgress({ step, kind, foldsDone, folds }: Training['progress']) {
   return (
     <Stack gap={4}>
       <Text size="sm" role="status">
+        {kind && `${capitalised(kind)}. `}
         {STEPS[step]}
         {folds > 0 && `: ${foldsDone} of ${folds} folds done`}
       </Text>

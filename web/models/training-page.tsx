@@ -56,7 +56,7 @@ function Run({ run }: { run: Output<'getTraining'> }) {
     <>
       <Panel title={isRunning(run) ? 'Progress' : 'Outcome'} actions={<RunBadge run={run} />}>
         {isRunning(run) && <RunProgress {...run.progress} />}
-        {outcomes.length === 0 && run.reason && <Text size="sm">{run.reason}</Text>}
+        {(outcomes.length === 0 || run.status === 'failed') && <Text size="sm">{run.reason}</Text>}
         {outcomes.map(([kind, { reason, model }]) => (
           <Text key={kind} size="sm">
             <b>{capitalised(kind)}.</b> {reason}{' '}
