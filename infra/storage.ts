@@ -54,9 +54,9 @@ export class Storage extends Construct {
     const { tableArn } = this.tables[key];
     const indexArns = Object.keys(TABLES[key].indexes).map((name) => `${tableArn}/index/${name}`);
     grant(grantee, 'dynamodb', actions, [tableArn]);
-    if (actions.includes('Query') && indexArns.length > 0) {
-      grant(grantee, 'dynamodb', ['Query'], indexArns);
-    }
+    const onIndexes = actions.filter((action) => action === 'Query' || action === 'Scan');
+    if (onIndexes.length > 0 && indexArns.length > 0)
+      grant(grantee, 'dynamodb', onIndexes, indexArns);
   }
 
   /** Listing comes with it: without that, S3 answers 403 for a missing object. */

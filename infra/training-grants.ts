@@ -38,7 +38,8 @@ const NEEDS = {
       tables: {
         batches: ['PutItem', 'DeleteItem', 'BatchWriteItem'],
         listening: ['Query', 'DeleteItem'],
-        trainings: ['Query'],
+        clips: ['Scan'],
+        trainings: ['Query', 'DeleteItem'],
       },
       folders: { reports: ['GetObject'] },
     },
@@ -52,7 +53,10 @@ const NEEDS = {
     readRatings,
     keepRuns,
     {
-      tables: { features: ['BatchGetItem', 'Query'] },
+      tables: {
+        features: ['BatchGetItem', 'Query'],
+        trainings: ['BatchGetItem', 'BatchWriteItem'],
+      },
       folders: { work: ['GetObject', 'PutObject', 'DeleteObject'], reports: ['PutObject'] },
     },
   ],

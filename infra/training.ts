@@ -18,7 +18,7 @@ import { trainingStates } from './training-machine.ts';
 const NIGHTLY = 'cron(0 2 * * ? *)';
 /** Holds 50,000 rated clips, and is the most that a new account may give a function. */
 const TRAINING_MEMORY_MB = 3008;
-/** Four rounds of folds and five other steps, each up to three tries of 15 minutes. */
+/** Both kinds take 24 steps one after another, so each step has time for two tries of 15 minutes. */
 const RUN_TIMEOUT = Duration.hours(12);
 
 export interface TrainingSettings extends Partial<RunSettings> {

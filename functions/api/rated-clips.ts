@@ -3,7 +3,8 @@ import type { RatingRow } from '../../shared/ratings/rating.ts';
 import { quoted, type RowProblem, rowsError } from '../../shared/ratings/row-problems.ts';
 import type { RatingsTable } from '../../shared/ratings/table.ts';
 import type { Clip } from '../storage/clip.ts';
-import { clipsNamed, readClips } from '../storage/clips.ts';
+import { clipsNamed } from '../storage/clip-names.ts';
+import { readClips } from '../storage/clips.ts';
 
 const COULD_BE_AN_ID = /^[\w-]{1,128}$/;
 

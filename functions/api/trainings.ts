@@ -8,11 +8,7 @@ import type { Handlers } from './operation.ts';
 export const trainingHandlers: Handlers<typeof trainingRoutes> = {
   async startTraining({ body, now }) {
     // Only this route needs the Step Functions client, so no other waits for it to load.
-    const { runningId, startRun } = await import('../training/lock.ts');
-    const running = await runningId(now);
-    if (running) {
-      throw new DemeanorError('conflict', `The run ${running} is still going; one goes at a time.`);
-    }
+    const { startRun } = await import('../training/lock.ts');
     return startRun({ ...body, trigger: 'request' }, now);
   },
 
@@ -23,6 +19,7 @@ export const trainingHandlers: Handlers<typeof trainingRoutes> = {
   async getTraining({ params: { id } }) {
     const run = await readRun(id);
     if (!run) throw new DemeanorError('not_found', 'There is no training run with that id.');
-    return { ...run, report: run.status === 'succeeded' ? await readReport(id) : null };
+    const hasReport = Object.values(run.outcomes).some(({ model }) => model);
+    return { ...run, report: hasReport ? await readReport(id) : null };
   },
 };

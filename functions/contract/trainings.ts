@@ -23,7 +23,10 @@ const accuracies = z.object({ candidate: z.number(), active: z.number() });
 const outcomeSchema = z.object({
   promoted: z.boolean(),
   reason: z.string(),
-  model: z.string().nullable().describe('The candidate; null where this kind was skipped.'),
+  model: z
+    .string()
+    .nullable()
+    .describe('The candidate; null where this kind was skipped or failed.'),
   against: z.string().nullable().describe('The model that answered when the run began.'),
   gate: z
     .object({
@@ -47,6 +50,7 @@ const trainingSchema = z
     reason: z.string().nullable(),
     progress: z.object({
       step: z.enum(['snapshot', 'folds', 'summarise', 'fit', 'gate', 'activate', 'done']),
+      kind: kindField.nullable().describe('The kinds of model go from `folds` to `gate` in turn.'),
       foldsDone: z.int(),
       folds: z.int(),
     }),
@@ -61,7 +65,7 @@ export const trainingRoutes = {
     path: '/v1/trainings',
     tag: 'Training',
     summary: 'Start a training run',
-    description: 'While another run is going, this is a conflict.',
+    description: 'While another run is going, this one is skipped.',
     roles: ['admin'],
     body: requestSchema.default({}),
     status: 202,
@@ -89,7 +93,9 @@ export const trainingRoutes = {
       report: z
         .record(z.string(), z.unknown())
         .nullable()
-        .describe('As `demeanor evaluate --json` prints it; null unless the run succeeded.'),
+        .describe(
+          'As `demeanor evaluate --json` prints it; null until a candidate has been gated.',
+        ),
     }),
   },
 } as const satisfies Routes;

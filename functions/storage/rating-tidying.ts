@@ -3,6 +3,7 @@ import { deleteItems } from './batches.ts';
 import { readClips } from './clips.ts';
 import { deleteItem, putItem } from './items.ts';
 import { writeTallies } from './listening.ts';
+import { forgetRater } from './rater-names.ts';
 import { deleteHeader } from './rating-batches.ts';
 import { addChore, type RatingFilter, readChores } from './rating-chores.ts';
 import {
@@ -34,7 +35,11 @@ const CONCURRENT_CLIPS = 16;
 export async function settleClips(clips: string[]): Promise<number> {
   const chores = await readChores();
   const items = (await pMap(clips, readRatingItems, { concurrency: CONCURRENT_CLIPS })).flat();
-  const ledger = await readLedger(items, chores);
+  return settleItems(clips, items, await readLedger(items, chores));
+}
+
+/** `items` holds all of these clips' items. */
+async function settleItems(clips: string[], items: RatingItem[], ledger: Ledger): Promise<number> {
   await deleteItems('ratings', items.filter((item) => isDead(item, ledger)).map(ratingKey));
 
   let erased = 0;
@@ -59,6 +64,12 @@ export async function settleClips(clips: string[]): Promise<number> {
   const gone = clips.filter((clip) => !present.has(clip));
   await pMap(gone, eraseClipRatings, { concurrency: CONCURRENT_CLIPS });
   return erased + (contested.size > 0 ? await settleClips([...contested]) : 0);
+}
+
+/** Enters a clip for the listening test. The extractor that calls this sees to an erasure itself. */
+export async function enterClip(clip: string): Promise<void> {
+  if ((await readRatingItems(clip)).length > 0) await settleClips([clip]);
+  else await writeTallies([{ clip, ratings: [] }]);
 }
 
 /** False where the item changed or went since it was read. */
@@ -94,7 +105,9 @@ export async function tidyRatings(
   for await (const items of scanRatingItems(after)) {
     const ledger = await readLedger(items, chores);
     const touched = items.filter((item) => item.writtenAt >= since || holdsStaleRows(item, ledger));
-    if (touched.length > 0) erased += await settleClips([...byClip(touched).keys()]);
+    const clips = new Set(touched.map(({ clip }) => clip));
+    const theirs = items.filter(({ clip }) => clips.has(clip));
+    erased += await settleItems([...clips], theirs, ledger);
     if (Date.now() > deadline) return { erased, after: ratingKey(items[items.length - 1]) };
   }
   return { erased };
@@ -106,7 +119,9 @@ export async function withdrawRatings(
   now: Date,
   deadline: number,
 ): Promise<{ withdrawn: number; finished: boolean }> {
-  const { at } = await addChore(now, filter);
+  const chore = await addChore(now, filter);
+  const { at } = chore;
+  await forgetRater(chore);
   const { erased, after } = await tidyRatings({ since: at }, deadline);
   if (filter.batch && !filter.rater) await deleteHeader(filter.batch, at);
   return { withdrawn: erased, finished: !after };

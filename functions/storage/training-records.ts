@@ -1,7 +1,9 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import type { Recipe } from '../../shared/models/learner.ts';
+import type { Agreement } from '../../shared/ratings/agreement.ts';
 import type { Answers } from '../../shared/ratings/rating.ts';
 import { digestOf } from './digest.ts';
+import { withNames } from './rater-names.ts';
 import { getObject, putObject, TRAINING_FOLDERS } from './training-objects.ts';
 
 /** How a trained model was fitted, so that the gate can fit it again without some speakers. */
@@ -14,6 +16,8 @@ export interface Lineage {
   /** `lineageMark` of each voice. */
   voices: string[];
 }
+
+type Report = Record<string, unknown> & { agreement: Agreement };
 
 /** Recognises a voice that is still stored. Of an erased one it tells nothing, not even the id. */
 export function lineageMark(modelId: string, { id, voice }: { id: string; voice: number }): string {
@@ -40,10 +44,13 @@ export function readLineage(modelId: string): Promise<Lineage> {
   return getJson(lineageKey(modelId));
 }
 
-export function writeReport(runId: string, report: object): Promise<void> {
+/** The report's raters must be under their aliases. */
+export function writeReport(runId: string, report: Report): Promise<void> {
   return putJson(TRAINING_FOLDERS.reports + runId, report);
 }
 
-export function readReport(runId: string): Promise<Record<string, unknown>> {
-  return getJson(TRAINING_FOLDERS.reports + runId);
+export async function readReport(runId: string): Promise<Report> {
+  const report = await getJson<Report>(TRAINING_FOLDERS.reports + runId);
+  const { alpha, raters } = report.agreement;
+  return { ...report, agreement: { alpha, raters: await withNames(raters) } };
 }

@@ -1,4 +1,6 @@
 import { UpdateCommand } from '@aws-sdk/lib-dynamodb';
+import type { ModelKind } from '../../shared/models/learner.ts';
+import { DEFAULT_FOLDS } from '../../shared/models/validation.ts';
 import type { Training } from '../contract/trainings.ts';
 import { conditionHeld, dynamo } from './dynamo.ts';
 import { getItem, partition, putItem, queryItems, tableName } from './items.ts';
@@ -8,9 +10,9 @@ export type Ending = Pick<Training, 'status' | 'reason'> & Partial<Pick<Training
 
 interface RunItem extends Omit<Training, 'promoted' | 'progress' | 'outcomes'> {
   step: Step;
-  folds: number;
-  /** A set, so that a fold that is retried counts once. */
-  foldsDone?: Set<number>;
+  kind?: ModelKind;
+  /** `KIND.FOLD`, in a set, so that a fold that is retried counts once. */
+  foldsDone?: Set<string>;
   /** As JSON. */
   outcomes: string;
 }
@@ -18,7 +20,8 @@ interface RunItem extends Omit<Training, 'promoted' | 'progress' | 'outcomes'> {
 const LIST = 'run';
 
 function fromItem(item: RunItem): Training {
-  const { id, status, trigger, startedAt, finishedAt, reason, step, folds, foldsDone } = item;
+  const { id, status, trigger, startedAt, finishedAt, reason, step, kind = null } = item;
+  const foldsDone = [...(item.foldsDone ?? [])].filter((fold) => fold.startsWith(`${kind}.`));
   const outcomes: Training['outcomes'] = JSON.parse(item.outcomes);
   return {
     id,
@@ -28,7 +31,7 @@ function fromItem(item: RunItem): Training {
     finishedAt,
     promoted: Object.values(outcomes).some(({ promoted }) => promoted),
     reason,
-    progress: { step, foldsDone: foldsDone?.size ?? 0, folds },
+    progress: { step, kind, foldsDone: foldsDone.length, folds: DEFAULT_FOLDS },
     outcomes,
   };
 }
@@ -57,7 +60,6 @@ export async function createRun(
     reason: ending?.reason ?? null,
     finishedAt: ending ? startedAt : null,
     step: ending ? 'done' : 'snapshot',
-    folds: 0,
     outcomes: '{}',
   };
   const isNew = await putItem(
@@ -87,27 +89,27 @@ function updateRun(id: string, verb: 'SET' | 'ADD', fields: Partial<RunItem>): P
 }
 
 /** Throws once the run has ended, so that one which was taken for dead can change nothing more. */
-export async function enterStep(id: string, step: Step, folds?: number): Promise<void> {
-  if (!(await updateRun(id, 'SET', { step, ...(folds && { folds }) }))) {
+export async function enterStep(id: string, step: Step, kind?: ModelKind): Promise<void> {
+  if (!(await updateRun(id, 'SET', { step, ...(kind && { kind }) }))) {
     throw new Error(`The training run ${id} has ended.`);
   }
 }
 
-export async function markFoldDone(id: string, fold: number): Promise<void> {
-  await updateRun(id, 'ADD', { foldsDone: new Set([fold]) });
+export async function markFoldDone(id: string, kind: ModelKind, fold: number): Promise<void> {
+  await updateRun(id, 'ADD', { foldsDone: new Set([`${kind}.${fold}`]) });
 }
 
-/** The first ending stands. A failed run keeps the step at which it failed. */
+/** The first ending stands. A run that broke off keeps the step at which it did. */
 export async function endRun(
   id: string,
-  { status, reason, outcomes = {} }: Ending,
+  { status, reason, outcomes }: Ending,
   now: Date,
 ): Promise<void> {
   await updateRun(id, 'SET', {
     status,
     reason,
-    outcomes: JSON.stringify(outcomes),
+    outcomes: JSON.stringify(outcomes ?? {}),
     finishedAt: now.toISOString(),
-    ...(status !== 'failed' && { step: 'done' }),
+    ...((status !== 'failed' || outcomes) && { step: 'done' }),
   });
 }

@@ -1,19 +1,29 @@
-import { MODEL_KINDS } from '../../shared/models/learner.ts';
+import { MODEL_KINDS, type ModelKind } from '../../shared/models/learner.ts';
+import { DEFAULT_FOLDS } from '../../shared/models/validation.ts';
 import type { KindOutcome, Training } from '../contract/trainings.ts';
 import { activateModel } from '../storage/active-models.ts';
-import { storeModel } from '../storage/models.ts';
-import { writeLineage } from '../storage/training-records.ts';
+import { writeReport } from '../storage/training-records.ts';
 import { endRun } from '../storage/training-runs.ts';
 import { writeState } from '../storage/training-state.ts';
 import type { KindPlan } from './plan.ts';
 import type { Workspace } from './workspace.ts';
 
-const LONGEST_REASON = 1000;
+const LONGEST_MESSAGE = 1000;
 
 /** What Step Functions says of a state that failed. A Lambda's `Cause` is JSON. */
 export interface StateError {
   Error?: string;
   Cause?: string;
+}
+
+/** How one kind's branch of the state machine ended. */
+export interface BranchEnd {
+  kind: ModelKind;
+  error?: StateError;
+}
+
+export function withoutCandidate(reason: string): KindOutcome {
+  return { promoted: false, reason, model: null, against: null, gate: null };
 }
 
 export function summariseOutcomes(outcomes: Training['outcomes']): string {
@@ -23,28 +33,34 @@ export function summariseOutcomes(outcomes: Training['outcomes']): string {
   return sentences.join(' ');
 }
 
-/** Stores every candidate, so that an admin can overrule the gate, and activates those that passed. */
-export async function concludeRun(work: Workspace, now: Date): Promise<void> {
-  const { kinds, skipped, activate } = await work.read('plan');
-  // All are stored before any is activated, so that a fault in storing changes no answer.
-  for (const { kind } of kinds) {
-    const { model, lineage } = await work.read('candidate', kind);
-    await writeLineage(model.id, lineage);
-    await storeModel(model, { source: 'trained', training: work.runId }, now);
-  }
+/** Activates the candidates that passed. A kind whose branch failed fails the run, but not the other. */
+export async function concludeRun(work: Workspace, branches: BranchEnd[]): Promise<void> {
+  const { kinds, skipped, activate, corpus } = await work.read('plan');
   const outcomes = { ...skipped };
-  for (const plan of kinds) outcomes[plan.kind] = await promote(work, plan, activate);
-  for (const { kind, trained } of kinds) await writeState(kind, trained);
-  const reason = summariseOutcomes(outcomes);
-  await endRun(work.runId, { status: 'succeeded', reason, outcomes }, new Date());
+  for (const { kind, error } of branches) {
+    if (error) outcomes[kind] = withoutCandidate(`Training failed: ${messageOf(error)}`);
+  }
+  const finished = kinds.filter(({ kind }) => !outcomes[kind]);
+
+  const figures: Record<ModelKind, unknown> = { traits: null, friendliness: null };
+  for (const { kind } of finished) figures[kind] = await work.read('figures', kind);
+  if (finished.length > 0) {
+    const { recipe, seed } = finished[0].settings;
+    await writeReport(work.runId, { recipe, seed, folds: DEFAULT_FOLDS, ...corpus, ...figures });
+  }
+  for (const plan of finished) {
+    outcomes[plan.kind] = await promote(work, plan, activate);
+    await writeState(plan.kind, plan.trained);
+  }
+  const status = finished.length === kinds.length ? 'succeeded' : 'failed';
+  await endRun(work.runId, { status, reason: summariseOutcomes(outcomes), outcomes }, new Date());
 }
 
 async function promote(
   work: Workspace,
-  { kind, activeId, rival }: KindPlan,
+  { kind, candidateId: id, activeId, rival }: KindPlan,
   activate: boolean,
 ): Promise<KindOutcome> {
-  const { id } = (await work.read('candidate', kind)).model;
   const { reason, ...gate } = await work.read('verdict', kind);
   const outcome = (promoted: boolean, ending: string): KindOutcome => ({
     promoted,
@@ -60,15 +76,14 @@ async function promote(
     : outcome(false, 'Another model was activated during the run, and stays.');
 }
 
-export async function failRun(work: Workspace, error: StateError, now: Date): Promise<void> {
-  const reason = `The run failed: ${messageOf(error)}`.slice(0, LONGEST_REASON);
-  await endRun(work.runId, { status: 'failed', reason }, now);
+export function failRun(runId: string, error: StateError, now: Date): Promise<void> {
+  return endRun(runId, { status: 'failed', reason: `The run failed: ${messageOf(error)}` }, now);
 }
 
 function messageOf({ Error: name = 'unknown error', Cause: cause = '' }: StateError): string {
   try {
-    return JSON.parse(cause).errorMessage ?? name;
+    return (JSON.parse(cause).errorMessage ?? name).slice(0, LONGEST_MESSAGE);
   } catch {
-    return `${name} ${cause}`.trim();
+    return `${name} ${cause}`.trim().slice(0, LONGEST_MESSAGE);
   }
 }

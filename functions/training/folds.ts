@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Trial } from '../../shared/models/gate.ts';
+import type { ModelKind } from '../../shared/models/learner.ts';
 import type { Model } from '../../shared/models/model.ts';
 import { DEFAULT_FOLDS, speakerCount, splitFold } from '../../shared/models/validation.ts';
 import { loadModel } from '../storage/models.ts';
@@ -15,24 +16,33 @@ const FEWEST_SPEAKERS_TO_REFIT = 3;
 
 export interface FoldEvent {
   runId: string;
+  kind: ModelKind;
   fold: number;
 }
 
-/** Fits each kind's candidate, and its rival, without this fold's speakers. */
-export async function trainFold({ runId, fold }: FoldEvent): Promise<void> {
-  await enterStep(runId, 'folds');
+/** What the state machine hands to the states that train one kind of model. */
+export interface Branch extends Omit<FoldEvent, 'fold'> {
+  folds: FoldEvent[];
+}
+
+export function branchOf(runId: string, kind: ModelKind): Branch {
+  const folds = Array.from({ length: DEFAULT_FOLDS }, (_, fold) => ({ runId, kind, fold }));
+  return { runId, kind, folds };
+}
+
+/** Fits the candidate, and its rival, without this fold's speakers. */
+export async function trainFold({ runId, kind, fold }: FoldEvent): Promise<void> {
+  await enterStep(runId, 'folds', kind);
   const work = new Workspace(runId);
-  for (const plan of (await work.read('plan')).kinds) {
-    const { kind, settings } = plan;
-    const folding = { folds: DEFAULT_FOLDS, seed: settings.seed };
-    const { training, test } = splitFold(await work.readVoices(plan), fold, folding);
-    const active = await loadModel(plan.rival.id);
-    const candidate = learnerOf(kind).trainFold(training, fitOptions(settings, active));
-    const rival = plan.rival.wasTrainedHere
-      ? await refit(active, plan, training, candidate.model)
-      : active;
-    await work.write('fit', { candidate, rival, test }, kind, fold);
-  }
+  const plan = await work.readPlanOf(kind);
+  const folding = { folds: DEFAULT_FOLDS, seed: plan.settings.seed };
+  const { training, test } = splitFold(await work.readVoices(plan), fold, folding);
+  const active = await loadModel(plan.rival.id);
+  const candidate = learnerOf(kind).trainFold(training, fitOptions(plan.settings, active));
+  const rival = plan.rival.wasTrainedHere
+    ? await refit(active, plan, training, candidate.model)
+    : active;
+  await work.write('fit', { candidate, rival, test }, kind, fold);
 }
 
 /**
@@ -58,22 +68,20 @@ async function refit(
   return learnerOf(active.kind).trainFold(own, fitOptions(settings, active)).model;
 }
 
-/** Has each kind's candidate, and its rival, score this fold's speakers. */
-export async function testFold({ runId, fold }: FoldEvent): Promise<void> {
+/** Has the candidate, and its rival, score this fold's speakers. */
+export async function testFold({ runId, kind, fold }: FoldEvent): Promise<void> {
   const work = new Workspace(runId);
-  for (const { kind } of (await work.read('plan')).kinds) {
-    const learner = learnerOf(kind);
-    const { candidate, rival, test } = await work.read('fit', kind, fold);
-    const trials = test.map(
-      (voice): Trial => ({
-        speaker: voice.speaker,
-        observed: learner.observed(voice),
-        candidate: learner.predicted(candidate.model, voice),
-        active: learner.predicted(rival, voice),
-      }),
-    );
-    await work.write('heldOut', learner.testFold(candidate, test), kind, fold);
-    await work.write('trials', trials, kind, fold);
-  }
-  await markFoldDone(runId, fold);
+  const learner = learnerOf(kind);
+  const { candidate, rival, test } = await work.read('fit', kind, fold);
+  const trials = test.map(
+    (voice): Trial => ({
+      speaker: voice.speaker,
+      observed: learner.observed(voice),
+      candidate: learner.predicted(candidate.model, voice),
+      active: learner.predicted(rival, voice),
+    }),
+  );
+  await work.write('heldOut', learner.testFold(candidate, test), kind, fold);
+  await work.write('trials', trials, kind, fold);
+  await markFoldDone(runId, kind, fold);
 }

@@ -49,7 +49,7 @@ export async function openRun(
     const seen = await readState('lock');
     if (seen?.runId === run.id) return createRun(run, now);
     if (seen && (await isAlive(seen, now))) {
-      const reason = `The run ${seen.runId} was still going.`;
+      const reason = `The run ${seen.runId} was still going, and one goes at a time.`;
       return createRun(run, now, { status: 'skipped', reason });
     }
     await takeLock({ runId: run.id, executionArn, takenAt: now.toISOString() }, seen);

@@ -1,4 +1,5 @@
 import { FEATURE_VERSIONS } from '../../shared/features/catalogue.ts';
+import type { Piece } from '../../shared/features/recording.ts';
 import type { FitOptions, ModelKind, Recipe } from '../../shared/models/learner.ts';
 import { LEARNERS, type LearnerOf } from '../../shared/models/learners.ts';
 import { isOutdated, type Model } from '../../shared/models/model.ts';
@@ -25,6 +26,7 @@ export interface KindPlan {
   /** The columns of the ratings that it learns from. */
   columns: Column[];
   voiceCount: number;
+  candidateId: string;
   /** The active model when the run began. */
   activeId: string;
   /** The model to beat: the active one or, where that is outdated, the starter that stands in. */
@@ -34,15 +36,15 @@ export interface KindPlan {
 }
 
 export interface Plan {
-  startedAt: string;
   activate: boolean;
   kinds: KindPlan[];
   skipped: Training['outcomes'];
-  /** The part of the report that needs no fitting. */
+  /** The part of the report that needs no fitting. Raters are under their aliases. */
   corpus: { clips: number; speakers: number; agreement: Agreement; leftOut: LeftOut };
 }
 
 export interface KindRequest extends FitSettings {
+  candidateId: string;
   activeId: string;
   force: boolean;
   /** Whether an outdated active model is fitted again by its own recipe. */
@@ -70,7 +72,7 @@ export function fitOptions(
 export async function planKind(
   kind: ModelKind,
   all: RatedVoice[],
-  { activeId, force, keepRecipe, ...asked }: KindRequest,
+  { candidateId, activeId, force, keepRecipe, ...asked }: KindRequest,
 ): Promise<
   { outdated: RatedVoice[] } & ({ plan: KindPlan; voices: RatedVoice[] } | { reason: string })
 > {
@@ -113,11 +115,26 @@ export async function planKind(
     settings,
     columns,
     voiceCount: voices.length,
+    candidateId,
     activeId,
     rival: { id: rival.id, wasTrainedHere },
     trained: { data, settings: [...new Set([...tried, way])].slice(-100) },
   };
-  return { outdated, plan, voices };
+  return { outdated, plan, voices: voices.map((voice) => withOnly(groups, voice)) };
+}
+
+/** Every fold loads the whole snapshot, so that holds only the feature groups which are read. */
+function withOnly(groups: string[], { summary, ...voice }: RatedVoice): RatedVoice {
+  const narrow = (pieces: Piece[]): Piece[] =>
+    pieces.flatMap((piece) => {
+      const read = Object.entries(piece.values).filter(([group]) => groups.includes(group));
+      return read.length > 0 ? { ...piece, values: Object.fromEntries(read) } : [];
+    });
+  const { windows, utterances } = summary;
+  return {
+    ...voice,
+    summary: { ...summary, windows: narrow(windows), utterances: narrow(utterances) },
+  };
 }
 
 /** The same in whatever order the ratings were sent. */

@@ -1,11 +1,14 @@
 import { MODEL_KINDS } from '../../shared/models/learner.ts';
-import { DEFAULT_FOLDS, DEFAULT_SEED, speakerCount } from '../../shared/models/validation.ts';
+import { DEFAULT_SEED, speakerCount } from '../../shared/models/validation.ts';
 import { raterAgreement } from '../../shared/ratings/agreement.ts';
 import { readActiveIds } from '../storage/active-models.ts';
+import { digestOf } from '../storage/digest.ts';
+import { withAliases } from '../storage/rater-names.ts';
 import { endRun, enterStep } from '../storage/training-runs.ts';
 import { readState } from '../storage/training-state.ts';
 import { collectVoices, type LeftOut, type RatedVoice } from './collect.ts';
-import { summariseOutcomes } from './conclude.ts';
+import { summariseOutcomes, withoutCandidate } from './conclude.ts';
+import { type Branch, branchOf } from './folds.ts';
 import type { RunInput } from './lock.ts';
 import { type Plan, planKind } from './plan.ts';
 import { readSettings } from './settings.ts';
@@ -22,14 +25,14 @@ const LEFT_OUT_WORDS: Record<keyof LeftOut, string> = {
 /**
  * Copies the rated voices and the run's plan to its workspace, or ends the run as skipped.
  *
- * @returns How many folds there are to train.
+ * @returns A branch for each kind of model that is to be trained.
  */
-export async function takeSnapshot(work: Workspace, input: RunInput, now: Date): Promise<number> {
+export async function takeSnapshot(work: Workspace, input: RunInput, now: Date): Promise<Branch[]> {
   await enterStep(work.runId, 'snapshot');
   if ((await readState('upgrade'))?.stage === 'extracting') {
     const reason = 'Stored clips are being extracted again. A run follows when that is done.';
     await endRun(work.runId, { status: 'skipped', reason }, now);
-    return 0;
+    return [];
   }
 
   const { autoActivate, leanOnStarter, recipe } = readSettings();
@@ -44,19 +47,14 @@ export async function takeSnapshot(work: Workspace, input: RunInput, now: Date):
       recipe: input.recipe ?? recipe,
       seed: input.seed ?? DEFAULT_SEED,
       leanOnStarter,
+      candidateId: `${kind}-${now.toISOString().slice(0, 10)}-${digestOf(work.runId, 8)}`,
       activeId: activeIds[kind],
       force: input.force ?? false,
       keepRecipe: input.recipe === undefined,
     });
     for (const voice of chosen.outdated) outdated.add(voice);
     if ('reason' in chosen) {
-      skipped[kind] = {
-        promoted: false,
-        reason: chosen.reason,
-        model: null,
-        against: null,
-        gate: null,
-      };
+      skipped[kind] = withoutCandidate(chosen.reason);
       continue;
     }
     await work.writeVoices(kind, chosen.voices);
@@ -68,23 +66,22 @@ export async function takeSnapshot(work: Workspace, input: RunInput, now: Date):
   if (kinds.length === 0) {
     const reason = summariseOutcomes(skipped) + describeLeftOut(leftOut);
     await endRun(work.runId, { status: 'skipped', reason, outcomes: skipped }, new Date());
-    return 0;
+    return [];
   }
   const examples = voices.filter((voice) => used.has(keyOf(voice)));
+  const { alpha, raters } = raterAgreement(examples);
   await work.write('plan', {
-    startedAt: now.toISOString(),
     activate: input.activate ?? autoActivate,
     kinds,
     skipped,
     corpus: {
       clips: examples.length,
       speakers: speakerCount(examples),
-      agreement: raterAgreement(examples),
+      agreement: { alpha, raters: await withAliases(raters, now) },
       leftOut,
     },
   });
-  await enterStep(work.runId, 'folds', DEFAULT_FOLDS);
-  return DEFAULT_FOLDS;
+  return kinds.map(({ kind }) => branchOf(work.runId, kind));
 }
 
 function keyOf({ id, voice }: RatedVoice): string {

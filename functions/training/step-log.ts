@@ -4,7 +4,7 @@ const logger = loggerFor('training');
 
 /** Runs one step, and logs its time and the memory that it ends with, by which functions are sized. */
 export async function logged<Result>(
-  about: { step: string; runId: string; fold?: number },
+  about: { step: string; runId: string; kind?: string; fold?: number },
   work: () => Promise<Result>,
 ): Promise<Result> {
   const began = Date.now();

@@ -1,7 +1,9 @@
+import { forgetRater } from '../storage/rater-names.ts';
 import { dropChores, readChores } from '../storage/rating-chores.ts';
 import { WRITE_WINDOW_MS } from '../storage/rating-ledger.ts';
 import { tidyRatings } from '../storage/rating-tidying.ts';
 import { deleteObjects, listObjects, TRAINING_FOLDERS } from '../storage/training-objects.ts';
+import { readRun } from '../storage/training-runs.ts';
 import { clearState, readState, writeState } from '../storage/training-state.ts';
 import { runningId } from './lock.ts';
 
@@ -15,6 +17,9 @@ export async function eraseLeftovers(now: Date): Promise<void> {
 
 /** Does the chores whose requests are surely over, by one pass through the ratings table. */
 export async function tidyUpRatings(now: Date, deadline: number): Promise<void> {
+  // A snapshot that read a rater's rows before their withdrawal may still store the rater's name.
+  const runId = await runningId(now);
+  if (runId && (await readRun(runId))?.progress.step === 'snapshot') return;
   const chores = await readChores();
   const ripeAt = new Date(now.getTime() - WRITE_WINDOW_MS).toISOString();
   const pass = (await readState('tidying')) ?? { since: chores[0]?.at, choresUpTo: ripeAt };
@@ -22,6 +27,7 @@ export async function tidyUpRatings(now: Date, deadline: number): Promise<void> 
   if (ripe.length > 0) {
     const { after } = await tidyRatings(pass, deadline);
     if (after) return writeState('tidying', { ...pass, after });
+    for (const chore of ripe) await forgetRater(chore);
     await dropChores(ripe);
   }
   if ('after' in pass) await clearState('tidying');

@@ -11,14 +11,13 @@ import {
   putObject,
   TRAINING_FOLDERS,
 } from '../storage/training-objects.ts';
-import type { Lineage } from '../storage/training-records.ts';
 import type { RatedVoice } from './collect.ts';
 import type { KindPlan, Plan } from './plan.ts';
 
 /** So that no one object, nor the buffer that it passes through, grows with the corpus. */
 const VOICES_PER_PART = 2000;
 
-/** What a run's steps leave for one another. States pass only the run's id and a fold's number. */
+/** What a run's steps leave for one another. */
 interface Documents {
   plan: Plan;
   voices: RatedVoice[];
@@ -26,7 +25,6 @@ interface Documents {
   heldOut: HeldOut[];
   trials: Trial[];
   figures: unknown;
-  candidate: { model: Model; lineage: Lineage };
   verdict: GateVerdict;
 }
 
@@ -50,6 +48,10 @@ export class Workspace {
 
   async read<Name extends keyof Documents>(name: Name, ...place: Place): Promise<Documents[Name]> {
     return deserialize(await getObject(this.keyOf(name, ...place)));
+  }
+
+  async readPlanOf(kind: ModelKind): Promise<KindPlan> {
+    return (await this.read('plan')).kinds.find((plan) => plan.kind === kind) as KindPlan;
   }
 
   /** Documents 0 to `count` - 1, in order. */

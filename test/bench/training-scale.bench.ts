@@ -1,4 +1,5 @@
 import pMap from 'p-map';
+import { putItems } from '../../functions/storage/batches.ts';
 import { scanPages } from '../../functions/storage/items.ts';
 import { readStack } from '../../infra/local/template.ts';
 import { TEMPLATE } from '../../infra/paths.ts';
@@ -46,36 +47,34 @@ function ratingOf(clip, liveliness) {
   };
 }
 
-/** Stores the clips directly and their ratings through the API. Gives the slowest request's seconds. */
+/**
+ * Stores the clips and most ratings directly. The last ratings go through the API in one request,
+ * by their clips' names, which is the slower way. Gives that request's seconds.
+ */
 async function fill(http) {
   const measured = await pMap(Array(MEASURED_VOICES).keys(), (index) => syntheticVoice(index, 10), {
     concurrency: 1,
   });
-  let slowest = 0;
-  for (let first = 0; first < CLIPS; first += LIMITS.ratingsPerRequest) {
-    const voices = Array.from(
-      { length: Math.min(LIMITS.ratingsPerRequest, CLIPS - first) },
-      (_, i) => {
-        const speaker = Math.floor((first + i) / CLIPS_PER_SPEAKER);
-        const { features, liveliness } = measured[speaker % MEASURED_VOICES];
-        return {
-          name: `${first + i}.wav`,
-          speaker: `s${speaker}`,
-          features: varied(features),
-          liveliness,
-        };
-      },
-    );
-    const ids = await seedClips(voices);
-    // The first batch gives its clips by name, which is the slower way.
-    const ratings = voices.map(({ name, liveliness }, i) =>
-      ratingOf(first ? ids[i] : name, liveliness),
-    );
-    const began = performance.now();
-    await http.ok('POST', '/v1/ratings', { ratings });
-    slowest = Math.max(slowest, (performance.now() - began) / 1000);
-  }
-  return slowest;
+  const voices = Array.from({ length: CLIPS }, (_, index) => {
+    const speaker = Math.floor(index / CLIPS_PER_SPEAKER);
+    const { features, liveliness } = measured[speaker % MEASURED_VOICES];
+    return { name: `${index}.wav`, speaker: `s${speaker}`, features: varied(features), liveliness };
+  });
+  const ids = await seedClips(voices);
+  const ratings = voices.map(({ name, liveliness }) => ratingOf(name, liveliness));
+  const posted = ratings.splice(-LIMITS.ratingsPerRequest);
+  const stored = { part: 'seeded', batch: 'seeded', writtenAt: new Date().toISOString() };
+  await putItems(
+    'ratings',
+    ratings.map(({ clip, ...row }, i) => ({
+      ...stored,
+      clip: ids[i],
+      rows: JSON.stringify([row]),
+    })),
+  );
+  const began = performance.now();
+  await http.ok('POST', '/v1/ratings', { ratings: posted });
+  return (performance.now() - began) / 1000;
 }
 
 async function largestItemKb() {
@@ -109,7 +108,7 @@ export default async function (): Promise<Row[]> {
     const http = httpFor(service);
     const postSeconds = await fill(http);
     const run = await http.train();
-    if (run.report?.clips !== CLIPS) throw new Error(run.reason);
+    if (run.status !== 'succeeded' || run.report.clips !== CLIPS) throw new Error(run.reason);
 
     const steps = service
       .log()
@@ -118,16 +117,17 @@ export default async function (): Promise<Row[]> {
     const { memoryMb, timeoutSeconds } = readStack(TEMPLATE).functions.find(({ handler }) =>
       handler.includes('train-fold'),
     );
-    const stepRows = [...new Set(steps.map(({ step }) => step))].flatMap((name) => {
+    const nameOf = ({ step, kind }) => (kind ? `${step} (${kind})` : step);
+    const stepRows = [...new Set(steps.map(nameOf))].flatMap((name) => {
       const most = (figure) =>
-        Math.max(...steps.flatMap((line) => (line.step === name ? line[figure] : [])));
+        Math.max(...steps.flatMap((line) => (nameOf(line) === name ? line[figure] : [])));
       return [
         row(`${name}, time`, most('milliseconds') / 1000, 's', timeoutSeconds),
         row(`${name}, heap and buffers at its end`, most('memoryMb'), 'MB', memoryMb),
       ];
     });
     return [
-      row('the slowest batch of ratings, a clip to each row', postSeconds, 's', 30),
+      row('the largest batch of ratings, each naming another clip', postSeconds, 's', 30),
       ...stepRows,
       row('the largest item', await largestItemKb(), 'KB', 400),
       row(

@@ -12,18 +12,26 @@ test('the definition is valid States Language', () => {
   expect(validate(definition).errors).toEqual([]);
 });
 
-test('every task is retried, and every failure is recorded before the run fails', () => {
-  const { 'Record the failure': record, ...states } = definition.States;
-  const inFolds = Object.values(states.Folds.ItemProcessor.States);
-  for (const task of [...Object.values(states), ...inFolds].filter(({ Type }) => Type === 'Task')) {
+test('every task is retried, and every failure is caught', () => {
+  const { 'Record the failure': record, ...ofRun } = definition.States;
+  const ofKind = ofRun.Kinds.ItemProcessor.States;
+  const ofType = (states, ...types) =>
+    Object.values(states).filter(({ Type }) => types.includes(Type));
+  for (const task of ofType(
+    { ...ofRun, ...ofKind, ...ofKind.Folds.ItemProcessor.States },
+    'Task',
+  )) {
     expect(task.Retry.at(-1).ErrorEquals).toEqual(['States.ALL']);
   }
-  for (const state of Object.values(states).filter(({ Type }) => ['Task', 'Map'].includes(Type))) {
-    expect(state.Catch).toMatchObject([
-      { ErrorEquals: ['States.ALL'], Next: 'Record the failure' },
-    ]);
+  for (const [states, Next] of [
+    [ofRun, 'Record the failure'],
+    [ofKind, 'Give up this kind'],
+  ]) {
+    for (const state of ofType(states, 'Task', 'Map')) {
+      expect(state.Catch).toMatchObject([{ ErrorEquals: ['States.ALL'], Next }]);
+    }
   }
-  expect(states[record.Next].Type).toBe('Fail');
+  expect(ofRun[record.Next].Type).toBe('Fail');
 });
 
 test('a schedule starts the state machine every night', () => {

@@ -62,7 +62,10 @@ describe('a deployment, night after night', () => {
     }));
     const started = await http.call('POST', '/v1/trainings');
     expect(started).toMatchObject({ status: 202, body: { status: 'running' } });
-    expect((await http.call('POST', '/v1/trainings')).body.code).toBe('conflict');
+    expect(await http.call('POST', '/v1/trainings')).toMatchObject({
+      status: 202,
+      body: { status: 'skipped', reason: expect.stringContaining(started.body.id) },
+    });
 
     const run = await http.finished(started.body.id);
     expect(run).toMatchObject({
@@ -91,8 +94,8 @@ describe('a deployment, night after night', () => {
     await deleteObjects([lineageKey(first)]);
     const run = await http.train();
     await putObject(lineageKey(first), lineage);
-    expect(run).toMatchObject({ status: 'failed', promoted: false, progress: { step: 'folds' } });
-    expect(run.reason).toMatch(/The run failed: .*(key|exist)/i);
+    expect(run).toMatchObject({ status: 'failed', promoted: false, report: null });
+    expect(run.reason).toMatch(/Traits: Training failed: .*(key|exist)/i);
     expect(await analyse()).toEqual(firstAnswer);
   });
 
