@@ -1,8 +1,16 @@
 /** Descriptive statistics on arrays and typed arrays alike. Each gives NaN for too few values. */
 
+import quickselect from 'quickselect';
+
+/** A loop that meets many kinds of array is several times slower, so these meet only one. */
+function doubles(values: ArrayLike<number>): Float64Array {
+  return values instanceof Float64Array ? values : new Float64Array(values);
+}
+
 export function sum(values: ArrayLike<number>): number {
+  const xs = doubles(values);
   let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i];
+  for (let i = 0; i < xs.length; i++) total += xs[i];
   return total;
 }
 
@@ -11,18 +19,25 @@ export function mean(values: ArrayLike<number>): number {
 }
 
 export function weightedMean(values: ArrayLike<number>, weights: ArrayLike<number>): number {
+  const xs = doubles(values);
+  const ws = doubles(weights);
   let total = 0;
-  for (let i = 0; i < values.length; i++) total += values[i] * weights[i];
-  return total / sum(weights);
+  let weight = 0;
+  for (let i = 0; i < xs.length; i++) {
+    total += xs[i] * ws[i];
+    weight += ws[i];
+  }
+  return total / weight;
 }
 
 /** The sample variance, over n - 1. */
 export function variance(values: ArrayLike<number>): number {
   if (values.length < 2) return Number.NaN;
-  const centre = mean(values);
+  const xs = doubles(values);
+  const centre = mean(xs);
   let squares = 0;
-  for (let i = 0; i < values.length; i++) squares += (values[i] - centre) ** 2;
-  return squares / (values.length - 1);
+  for (let i = 0; i < xs.length; i++) squares += (xs[i] - centre) ** 2;
+  return squares / (xs.length - 1);
 }
 
 export function standardDeviation(values: ArrayLike<number>): number {
@@ -42,12 +57,26 @@ export function quantile(sorted: ArrayLike<number>, share: number): number {
   return sorted[below] + (position - below) * (sorted[Math.ceil(position)] - sorted[below]);
 }
 
+/** `quantile` for values in any order, none of them NaN. For one share it is faster than a sort. */
+export function quantileOf(values: ArrayLike<number>, share: number): number {
+  if (values.length === 0) return Number.NaN;
+  const parted = new Float64Array(values);
+  const below = Math.floor(share * (values.length - 1));
+  const select = (rank: number, from: number) =>
+    quickselect(parted as unknown as number[], rank, from);
+  select(below, 0);
+  if (below + 1 < parted.length) select(below + 1, below + 1);
+  return quantile(parted, share);
+}
+
 export function median(values: ArrayLike<number>): number {
-  return quantile(ascending(values), 0.5);
+  return quantileOf(values, 0.5);
 }
 
 /** Pearson's correlation; NaN where either side is constant. */
-export function correlation(xs: ArrayLike<number>, ys: ArrayLike<number>): number {
+export function correlation(first: ArrayLike<number>, second: ArrayLike<number>): number {
+  const xs = doubles(first);
+  const ys = doubles(second);
   const xMean = mean(xs);
   const yMean = mean(ys);
   let xy = 0;

@@ -1,5 +1,6 @@
+import { powersToDb } from './decibels.ts';
 import { SPECTRUM_BINS, STEP_SAMPLES } from './grid.ts';
-import { CEPSTRA, MEL_BANDS, melCepstra, melLevels } from './mel.ts';
+import { CEPSTRA, MEL_BANDS, melCepstra, melPowers } from './mel.ts';
 import { trackPitch } from './pitch.ts';
 import { measureSpectra } from './spectrum.ts';
 
@@ -19,7 +20,9 @@ export interface Frames {
   periodicity: Float32Array;
   /** `SPECTRUM_BINS` per frame, `BIN_HZ` apart from 0 Hz. They add up to the mean square. */
   power: Float32Array;
-  /** `MEL_BANDS` per frame, in dB of full scale. */
+  /** `MEL_BANDS` per frame, as shares of full scale. */
+  melPower: Float32Array;
+  /** The same in dB. */
   melDb: Float32Array;
   /** `CEPSTRA` per frame: the cosine transform of `melDb`. Only the first follows the gain. */
   cepstra: Float32Array;
@@ -39,7 +42,8 @@ export function measureFrames(samples: Float32Array): Frames {
   const spectra = measureSpectra(samples, count);
   const { power, levelDb, floor } = spectra;
   const { pitchHz, periodicity } = trackPitch(spectra);
-  const melDb = melLevels(power, count, floor);
+  const melPower = melPowers(power, count, floor);
+  const melDb = powersToDb(melPower.slice(), 0);
   return {
     count,
     samples: samples.subarray(0, count * STEP_SAMPLES),
@@ -47,6 +51,7 @@ export function measureFrames(samples: Float32Array): Frames {
     pitchHz,
     periodicity,
     power,
+    melPower,
     melDb,
     cepstra: melCepstra(melDb, count),
   };
@@ -115,6 +120,7 @@ function assemble(count: number, make: (track: Track, width: number) => Float32A
     pitchHz: make('pitchHz', 1),
     periodicity: make('periodicity', 1),
     power: make('power', SPECTRUM_BINS),
+    melPower: make('melPower', MEL_BANDS),
     melDb: make('melDb', MEL_BANDS),
     cepstra: make('cepstra', CEPSTRA),
   };

@@ -1,4 +1,3 @@
-import { powersToDb } from './decibels.ts';
 import { BIN_HZ, SPECTRUM_BINS } from './grid.ts';
 
 export const MEL_BANDS = 24;
@@ -18,7 +17,7 @@ export const MEL_CENTRES_HZ: readonly number[] = edgesHz.slice(1, -1);
 
 const edgeBins = Int32Array.from(edgesHz, (hz) => Math.ceil(hz / BIN_HZ));
 /** The share of each bin that goes to the band above it; the rest goes to the one below. */
-const upperShare = new Float32Array(SPECTRUM_BINS).map(
+const upperShare = new Float64Array(SPECTRUM_BINS).map(
   (_, bin) => ((toMel(bin * BIN_HZ) - toMel(LOWEST_HZ)) / MEL_STEP) % 1,
 );
 const HALF = MEL_BANDS / 2;
@@ -29,14 +28,19 @@ const cosines = new Float64Array(CEPSTRA * HALF).map((_, i) => {
 });
 const folded = new Float64Array(MEL_BANDS);
 
-/** Each frame's level in triangular bands that are evenly spaced in mel. */
-export function melLevels(power: Float32Array, count: number, floor: number): Float32Array {
+/** Each frame's power in triangular bands that are evenly spaced in mel, plus a floor. */
+export function melPowers(power: Float32Array, count: number, floor: number): Float32Array {
   const bands = new Float32Array(count * MEL_BANDS);
-  for (let frame = 0; frame < count; frame++) sumTriangles(power, frame, bands);
-  return powersToDb(bands, floor);
+  for (let frame = 0; frame < count; frame++) sumTriangles(power, frame, floor, bands);
+  return bands;
 }
 
-function sumTriangles(power: Float32Array, frame: number, bands: Float32Array): void {
+function sumTriangles(
+  power: Float32Array,
+  frame: number,
+  floor: number,
+  bands: Float32Array,
+): void {
   const at = frame * SPECTRUM_BINS;
   let rising = 0;
   for (let edge = 0, bin = edgeBins[0]; edge <= MEL_BANDS; edge++) {
@@ -47,7 +51,7 @@ function sumTriangles(power: Float32Array, frame: number, bands: Float32Array): 
       total += value;
       upper += value * upperShare[bin];
     }
-    if (edge > 0) bands[frame * MEL_BANDS + edge - 1] = rising + (total - upper);
+    if (edge > 0) bands[frame * MEL_BANDS + edge - 1] = floor + rising + (total - upper);
     rising = upper;
   }
 }

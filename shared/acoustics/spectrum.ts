@@ -6,7 +6,7 @@ const fft = createRealFft(FFT_SIZE);
 const hann = hannWindow(WINDOW_SAMPLES);
 /** Scaled so that a frame's bins add up to the mean square of its samples. */
 const scale = Math.sqrt(2 / (FFT_SIZE * hann.reduce((total, value) => total + value * value, 0)));
-const taper = hann.map((value) => value * scale);
+const taper = Float64Array.from(hann, (value) => value * scale);
 /** Windows begin and end on half steps, so their means come from sums over such blocks. */
 const BLOCK_SAMPLES = STEP_SAMPLES / 2;
 const LEAD_BLOCKS = (WINDOW_SAMPLES - STEP_SAMPLES) / 2 / BLOCK_SAMPLES;
@@ -105,12 +105,16 @@ function paddedWindow(samples: Float32Array, start: number, offset: number): Flo
 
 function loadWindow(samples: Float32Array, start: number, offset: number): void {
   const { signal } = fft;
-  for (let i = 0, mirror = WINDOW_SAMPLES - 1; i < mirror; i++, mirror--) {
-    const weight = taper[i];
-    signal[i] = (samples[start + i] - offset) * weight;
-    signal[mirror] = (samples[start + mirror] - offset) * weight;
+  // Four at a time, since a turn of the loop costs as much as a sample does.
+  for (let i = 0; i < WINDOW_SAMPLES; i += 4) {
+    signal[i] = (samples[start + i] - offset) * taper[i];
+    signal[i + 1] = (samples[start + i + 1] - offset) * taper[i + 1];
+    signal[i + 2] = (samples[start + i + 2] - offset) * taper[i + 2];
+    signal[i + 3] = (samples[start + i + 3] - offset) * taper[i + 3];
   }
 }
+
+const squaredLength = (x: number, y: number): number => x * x + y * y;
 
 function storePower(power: Float32Array, at: number): number {
   const { spectrum } = fft;
@@ -120,8 +124,8 @@ function storePower(power: Float32Array, at: number): number {
   let total = 0;
   for (let bin = 0; bin < SPECTRUM_BINS; bin += 2) {
     const i = 2 * bin;
-    const even = spectrum[i] * spectrum[i] + spectrum[i + 1] * spectrum[i + 1];
-    const odd = spectrum[i + 2] * spectrum[i + 2] + spectrum[i + 3] * spectrum[i + 3];
+    const even = squaredLength(spectrum[i], spectrum[i + 1]);
+    const odd = squaredLength(spectrum[i + 2], spectrum[i + 3]);
     power[at + bin] = even;
     power[at + bin + 1] = odd;
     total += even + odd;

@@ -1,4 +1,4 @@
-import { correlation, weightedMean } from '../statistics.ts';
+import { correlation, sum, weightedMean } from '../statistics.ts';
 import type { FeatureDeclaration } from './group.ts';
 import {
   changes,
@@ -13,45 +13,53 @@ const CHANGE_FRAMES = 2;
 const MIDDLE = (STYLE_BANDS - 1) / 2;
 const HALF = MIDDLE + 1;
 /** Each cosine is even or odd about the middle band, so only the bands up to it are needed. */
-const cosines = new Float64Array(ORDERS * HALF).map((_, i) => {
-  const [order, band] = [Math.floor(i / HALF), i % HALF];
-  return Math.cos((Math.PI * order * (band + 0.5)) / STYLE_BANDS) / (band === MIDDLE ? 2 : 1);
-});
+const cosines = Array.from({ length: ORDERS }, (_, order) =>
+  Array.from(
+    { length: HALF },
+    (_, band) =>
+      Math.cos((Math.PI * order * (band + 0.5)) / STYLE_BANDS) / (band === MIDDLE ? 2 : 1),
+  ),
+);
 
-/** Per cepstral order of the floored bands, its mean absolute change over 20 ms of sound. */
-function cepstralSpeeds({ count, bandDb, sound }: StyleBasis): Float64Array {
-  const speeds = new Float64Array(ORDERS);
-  const folded = new Float64Array(2 * HALF);
-  let weight = 0;
-  for (let frame = 0; frame + CHANGE_FRAMES < count; frame++) {
+/**
+ * Each frame's change of band levels over 20 ms, weighted by its share of the sound. Its first half
+ * holds each band plus its mirror image, and its second half each band less it.
+ */
+function foldedChanges({ count, bandDb, sound }: StyleBasis): Float64Array {
+  const frames = Math.max(0, count - CHANGE_FRAMES);
+  const folded = new Float64Array(frames * 2 * HALF);
+  const scale = 1 / STYLE_BANDS / sum(sound.subarray(1, frames + 1));
+  for (let frame = 0; frame < frames; frame++) {
+    const weight = scale * sound[frame + 1];
     const before = frame * STYLE_BANDS;
-    const after = (frame + CHANGE_FRAMES) * STYLE_BANDS;
-    for (let band = 0, mirror = STYLE_BANDS - 1; band <= MIDDLE; band++, mirror--) {
+    const after = before + CHANGE_FRAMES * STYLE_BANDS;
+    const at = frame * 2 * HALF;
+    for (let band = 0, mirror = STYLE_BANDS - 1; band < HALF; band++, mirror--) {
       const lower = bandDb[after + band] - bandDb[before + band];
       const upper = bandDb[after + mirror] - bandDb[before + mirror];
-      folded[band] = lower + upper;
-      folded[HALF + band] = lower - upper;
+      folded[at + band] = weight * (lower + upper);
+      folded[at + HALF + band] = weight * (lower - upper);
     }
-    for (let order = 0; order < ORDERS; order++) {
-      const row = order * HALF;
-      const from = (order & 1) * HALF;
-      let change = 0;
-      for (let band = 0; band < HALF; band += 2) {
-        change +=
-          cosines[row + band] * folded[from + band] +
-          cosines[row + band + 1] * folded[from + band + 1];
-      }
-      speeds[order] += sound[frame + 1] * Math.abs(change);
-    }
-    weight += sound[frame + 1];
   }
-  return speeds.map((total) => total / weight / STYLE_BANDS);
+  return folded;
+}
+
+/** The mean absolute change of one cepstral order. Its ten cosines are named to stay in registers. */
+function cepstralSpeed(folded: Float64Array, order: number): number {
+  const [a, b, c, d, e, f, g, h, i, j] = cosines[order];
+  let speed = 0;
+  for (let at = (order % 2) * HALF; at < folded.length; at += 2 * HALF) {
+    const outer = a * folded[at] + b * folded[at + 1] + c * folded[at + 2] + d * folded[at + 3];
+    const inner = e * folded[at + 4] + f * folded[at + 5] + g * folded[at + 6] + h * folded[at + 7];
+    speed += Math.abs(outer + inner + (i * folded[at + 8] + j * folded[at + 9]));
+  }
+  return speed;
 }
 
 export function articulationOf(basis: StyleBasis) {
   const { rangeDb, sound } = basis;
   return {
-    cepstralSpeeds: cepstralSpeeds(basis),
+    bandChangesDb: foldedChanges(basis),
     rangeStepsDb: rangeDb.map((track) => changes(track)),
     rangeSpreadsDb: rangeDb.map((track) => Math.sqrt(weightedCovariance(track, track, sound))),
   };
@@ -81,7 +89,7 @@ export const ARTICULATION_FEATURES: FeatureDeclaration<Articulation>[] = [
     description: `Mean absolute change over 20 ms of cepstral order ${order} of the telephone band.`,
     high: 'brisk, distinct articulation',
     low: 'relaxed, blurred articulation',
-    compute: ({ cepstralSpeeds }: Articulation) => Math.log(cepstralSpeeds[order]),
+    compute: ({ bandChangesDb }: Articulation) => Math.log(cepstralSpeed(bandChangesDb, order)),
   })),
   ...PAIRS.flatMap(({ lower, upper, ...phrases }) => [
     {

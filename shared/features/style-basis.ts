@@ -1,9 +1,8 @@
 import { powersToDb, powerToDb } from '../acoustics/decibels.ts';
-import { type Frames, sliceFrames } from '../acoustics/frames.ts';
+import { type Frames, type Span, sliceFrames } from '../acoustics/frames.ts';
 import { MEL_BANDS } from '../acoustics/mel.ts';
 import { semitones } from '../acoustics/pitch.ts';
-import { findSyllables, type Syllable } from '../acoustics/syllables.ts';
-import { mean, median, weightedMean } from '../statistics.ts';
+import { mean, median } from '../statistics.ts';
 
 /** The mel bands centred from 370 to 3500 Hz, which a telephone line passes. */
 const FIRST_BAND = 4;
@@ -26,6 +25,8 @@ const PITCH_REACH_SEMITONES = 10;
 
 /** Tracks that gain, noise and a telephone band hardly move. Levels are relative to the mean. */
 export interface StyleBasis {
+  /** With the margins. */
+  whole: Frames;
   /** From the first sound to the last. */
   frames: Frames;
   /** The mean power that levels are relative to, in dB of full scale. */
@@ -41,63 +42,75 @@ export interface StyleBasis {
   /** In semitones; NaN where unvoiced, faint or out of reach. */
   pitch: Float64Array;
   periodicity: Float32Array;
-  syllables: Syllable[];
 }
 
 /** Measures from the first sound to the last, so that the margins round them hardly count. */
 export function styleBasis(whole: Frames): StyleBasis {
-  const { bandPower, power } = telephoneBands(whole);
-  const roughMean = mean(power);
-  const isSound = (value: number): boolean => value > SOUND_POWER * roughMean;
-  const first = Math.max(0, power.findIndex(isSound));
-  const frames = sliceFrames(whole, first, power.findLastIndex(isSound) + 1);
-  const { count } = frames;
-  const gain = 1 / mean(power.subarray(first, first + count));
-
-  const bands = bandPower.subarray(first * STYLE_BANDS, (first + count) * STYLE_BANDS);
-  const rangeDb = RANGE_STARTS.slice(1).map((end, range) =>
-    rangeLevels(bands, gain, RANGE_STARTS[range], end),
+  const rangePowers = RANGE_STARTS.slice(1).map((end, range) =>
+    rangePower(whole, RANGE_STARTS[range], end),
   );
-  for (let i = 0; i < bands.length; i++) bands[i] *= gain;
-  const relative = power.subarray(first, first + count);
-  for (let frame = 0; frame < count; frame++) relative[frame] *= gain;
+  const power = summed(rangePowers);
+  const { start, end } = firstToLastSound(power);
+  const frames = sliceFrames(whole, start, end);
+  const gain = 1 / mean(power.subarray(start, end));
+  const relative = (track: Float64Array) => amplified(track.subarray(start, end), gain);
+  const inDb = (powers: Float64Array, floor: number) =>
+    new Float64Array(powersToDb(new Float32Array(powers), floor));
+  const relativePower = relative(power);
   return {
+    whole,
     frames,
     referenceDb: -powerToDb(gain),
-    count,
-    levelDb: new Float64Array(powersToDb(new Float32Array(relative), LEVEL_FLOOR)),
-    bandDb: powersToDb(bands, BAND_FLOOR),
-    rangeDb,
-    sound: soundWeights(relative),
-    pitch: trustedPitch(frames, relative),
+    count: frames.count,
+    levelDb: inDb(relativePower, LEVEL_FLOOR),
+    bandDb: powersToDb(telephoneBands(frames, gain), BAND_FLOOR),
+    rangeDb: rangePowers.map((track) => inDb(relative(track), RANGE_FLOOR)),
+    sound: soundWeights(relativePower),
+    pitch: trustedPitch(frames, relativePower),
     periodicity: frames.periodicity,
-    syllables: findSyllables(whole),
   };
 }
 
-function telephoneBands({ count, melDb }: Frames) {
-  const bandPower = new Float32Array(count * STYLE_BANDS);
-  const power = new Float64Array(count);
+function rangePower({ count, melPower }: Frames, start: number, end: number): Float64Array {
+  const powers = new Float64Array(count);
   for (let frame = 0; frame < count; frame++) {
+    const at = frame * MEL_BANDS + FIRST_BAND;
     let total = 0;
-    for (let band = 0; band < STYLE_BANDS; band++) {
-      const value = Math.exp((Math.LN10 / 10) * melDb[frame * MEL_BANDS + FIRST_BAND + band]);
-      bandPower[frame * STYLE_BANDS + band] = value;
-      total += value;
-    }
-    power[frame] = total;
+    for (let band = start; band < end; band++) total += melPower[at + band];
+    powers[frame] = total;
   }
-  return { bandPower, power };
+  return powers;
 }
 
-function rangeLevels(bands: Float32Array, gain: number, start: number, end: number): Float64Array {
-  const powers = new Float32Array(bands.length / STYLE_BANDS);
-  for (let frame = 0; frame < powers.length; frame++) {
-    let total = 0;
-    for (let band = start; band < end; band++) total += bands[frame * STYLE_BANDS + band];
-    powers[frame] = gain * total;
+function summed([first, second, third, fourth]: Float64Array[]): Float64Array {
+  const total = new Float64Array(first.length);
+  for (let i = 0; i < total.length; i++) total[i] = first[i] + second[i] + third[i] + fourth[i];
+  return total;
+}
+
+function firstToLastSound(power: Float64Array): Span {
+  const least = SOUND_POWER * mean(power);
+  let end = power.length;
+  while (end > 0 && !(power[end - 1] > least)) end--;
+  let start = 0;
+  while (start < end && !(power[start] > least)) start++;
+  return { start, end };
+}
+
+/** In place. */
+function amplified(powers: Float64Array, gain: number): Float64Array {
+  for (let i = 0; i < powers.length; i++) powers[i] *= gain;
+  return powers;
+}
+
+function telephoneBands({ count, melPower }: Frames, gain: number): Float32Array {
+  const bands = new Float32Array(count * STYLE_BANDS);
+  for (let frame = 0; frame < count; frame++) {
+    const from = frame * MEL_BANDS + FIRST_BAND;
+    const to = frame * STYLE_BANDS;
+    for (let band = 0; band < STYLE_BANDS; band++) bands[to + band] = gain * melPower[from + band];
   }
-  return new Float64Array(powersToDb(powers, RANGE_FLOOR));
+  return bands;
 }
 
 function soundWeights(relative: Float64Array): Float64Array {
@@ -149,11 +162,15 @@ export function weightedCovariance(
   ys: Float64Array,
   weights: Float64Array,
 ): number {
-  let total = 0;
+  let products = 0;
+  let xTotal = 0;
+  let yTotal = 0;
   let weight = 0;
   for (let i = 0; i < xs.length; i++) {
-    total += weights[i] * xs[i] * ys[i];
+    products += weights[i] * xs[i] * ys[i];
+    xTotal += weights[i] * xs[i];
+    yTotal += weights[i] * ys[i];
     weight += weights[i];
   }
-  return total / weight - weightedMean(xs, weights) * weightedMean(ys, weights);
+  return products / weight - (xTotal / weight) * (yTotal / weight);
 }

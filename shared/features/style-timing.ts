@@ -1,4 +1,5 @@
 import { FRAMES_PER_SECOND, STEP_SECONDS } from '../acoustics/grid.ts';
+import { findSyllables } from '../acoustics/syllables.ts';
 import { mean, standardDeviation, sum } from '../statistics.ts';
 import type { FeatureDeclaration } from './group.ts';
 import { changes, measured, type StyleBasis } from './style-basis.ts';
@@ -6,10 +7,12 @@ import { changes, measured, type StyleBasis } from './style-basis.ts';
 /** Syllable peaks further apart than this have a pause between them. */
 const LONGEST_BEAT_FRAMES = 50;
 
-export function timingOf({ syllables }: StyleBasis) {
+export function timingOf({ whole }: StyleBasis) {
+  const syllables = findSyllables(whole);
   const logSeconds = (frames: number): number => Math.log(frames * STEP_SECONDS);
   const beats = changes(new Float64Array(syllables.map(({ peak }) => peak)));
   return {
+    syllables,
     logVowels: syllables.map(({ nucleusSeconds }) => Math.log(nucleusSeconds)),
     logBeats: beats.filter((frames) => frames < LONGEST_BEAT_FRAMES).map(logSeconds),
   };
@@ -17,6 +20,26 @@ export function timingOf({ syllables }: StyleBasis) {
 
 const SPEED = { high: 'fast speech', low: 'slow speech' };
 const EVENNESS = { high: 'an uneven rhythm', low: 'an even rhythm' };
+
+/** These need no syllables. */
+export const SHARE_FEATURES: FeatureDeclaration<StyleBasis>[] = [
+  {
+    name: 'soundShare',
+    unit: '',
+    description: 'Share of the time with sound no more than 11 dB under the mean power.',
+    high: 'few pauses',
+    low: 'many pauses',
+    compute: ({ sound }) => mean(sound),
+  },
+  {
+    name: 'voicedShare',
+    unit: '',
+    description: 'Frames with a pitch, over frames with sound.',
+    high: 'a fully voiced tone',
+    low: 'a whispery or creaky tone',
+    compute: ({ pitch, sound }) => measured(pitch).length / sum(sound),
+  },
+];
 
 export const TIMING_FEATURES: FeatureDeclaration<StyleBasis & ReturnType<typeof timingOf>>[] = [
   {
@@ -56,20 +79,5 @@ export const TIMING_FEATURES: FeatureDeclaration<StyleBasis & ReturnType<typeof 
     ...EVENNESS,
     compute: ({ logVowels }) => standardDeviation(logVowels),
   },
-  {
-    name: 'soundShare',
-    unit: '',
-    description: 'Share of the time with sound no more than 11 dB under the mean power.',
-    high: 'few pauses',
-    low: 'many pauses',
-    compute: ({ sound }) => mean(sound),
-  },
-  {
-    name: 'voicedShare',
-    unit: '',
-    description: 'Frames with a pitch, over frames with sound.',
-    high: 'a fully voiced tone',
-    low: 'a whispery or creaky tone',
-    compute: ({ pitch, sound }) => measured(pitch).length / sum(sound),
-  },
+  ...SHARE_FEATURES,
 ];
