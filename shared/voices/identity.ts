@@ -11,16 +11,18 @@ import { squaredDistance } from './vectors.ts';
 import { project, VOICE_SPACE } from './voice-space.ts';
 
 /** From here on, two stretches of speech are taken to be two people. */
-const CLEARLY_DISTINCT = 3.25;
+const SECOND_VOICE = 4;
 /** A third or fourth person is rarer than a second, and each try is another chance to be wrong. */
-const FURTHER_VOICE_FACTOR = 1.9;
-/** From this share of the evidence needed, they stay one voice but get a warning. */
-export const DOUBTFUL_SHARE = 0.8;
+const FURTHER_VOICE = 6.4;
+/** Up to this far short of the evidence needed, they stay one voice but get a warning. */
+export const DOUBT = 1.5;
 
 const PASSAGE_TIMBRES = 2 * SENTENCE_TIMBRES;
 /** Moods do not average out as words do, so this much of a difference stays however long the talk. */
 const LASTING_CHANCE = 0.4;
 const ENOUGH_SENTENCES = 10;
+/** The median of the fitted speakers. Less comes of steady noise, which makes no one distinct. */
+const LEAST_STRAYING = 2;
 /** A smaller share of the talk is more often an outburst than a person. */
 const USUAL_LEAST_SHARE = 0.1;
 /** Where one voice is both higher and more raised by this product, half is put down to mood. */
@@ -80,7 +82,7 @@ export function mergedIdentity(a: Identity, b: Identity): Identity {
  * over to rooms and lines that the space was not fitted on, where the plain distance does not.
  */
 export function distinctness(a: Identity, b: Identity): number {
-  const straying = (a.scatter + b.scatter) / (a.freedom + b.freedom);
+  const straying = Math.max((a.scatter + b.scatter) / (a.freedom + b.freedom), LEAST_STRAYING);
   const chanceOf = ({ sureSentences }: Identity): number =>
     1 / Math.min(sureSentences, ENOUGH_SENTENCES);
   const chance = LASTING_CHANCE + chanceOf(a) + chanceOf(b);
@@ -97,5 +99,5 @@ export function discounted(apart: number, changes: number): number {
 
 /** How distinct a further voice must be, with this many known on all channels. */
 export function evidenceNeeded(knownVoices: number): number {
-  return CLEARLY_DISTINCT * (knownVoices > 1 ? FURTHER_VOICE_FACTOR : 1);
+  return knownVoices > 1 ? FURTHER_VOICE : SECOND_VOICE;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../limits.ts';
 import {
-  DOUBTFUL_SHARE,
+  DOUBT,
   discounted,
   distinctness,
   evidenceNeeded,
@@ -48,7 +48,7 @@ export function linkSpeakers(speakers: Linkable[], voices?: number): Person[] {
     const merged = {
       channel: a.channel,
       identity: mergedIdentity(a.identity, b.identity),
-      mixed: apart >= DOUBTFUL_SHARE * needed,
+      mixed: apart >= needed - DOUBT,
       members: [...a.members, ...b.members].sort((first, second) => first - second),
     };
     const remains = (person: Person): boolean => person !== a && person !== b;

@@ -3,7 +3,7 @@ import { LIMITS } from '../limits.ts';
 import { clamp } from '../statistics.ts';
 import { type Cell, cellsOf } from './cells.ts';
 import {
-  DOUBTFUL_SHARE,
+  DOUBT,
   discounted,
   distinctness,
   evidenceNeeded,
@@ -15,11 +15,9 @@ import { findOriginals } from './replays.ts';
 import { union, without } from './spans.ts';
 import { resegment, splitInTwo } from './turns.ts';
 
-/** Where there are other sections, a needless split is mended by linking and a missed one is not. */
-const PROVISIONAL_SHARE = 0.7;
 /** Halves that swap every syllable or two are two kinds of sound, and not two people. */
-const SOUND_CELLS = 3.5;
-const TURN_CELLS = 5.5;
+const SOUND_CELLS = 4;
+const TURN_CELLS = 8;
 
 /** One person's speech on one channel of a section. */
 export interface Speaker {
@@ -63,7 +61,8 @@ export function separateVoices(
   let groups = [groupOf(freshOf(cells), 1)];
   while (groups.length < most) {
     const [best] = groups.filter(({ halves }) => halves).sort((a, b) => b.evidence - a.evidence);
-    const needed = evidenceNeeded(elsewhere + groups.length) * (isWhole ? 1 : PROVISIONAL_SHARE);
+    // Where there are other sections, linking mends a needless split but not a missed one.
+    const needed = evidenceNeeded(elsewhere + groups.length) - (isWhole ? 0 : DOUBT);
     if (!best?.halves || (!voices && best.evidence < needed)) break;
     const count = groups.length + 1;
     groups = [
@@ -71,7 +70,7 @@ export function separateVoices(
       ...best.halves.map((half) => groupOf(half, count)),
     ];
   }
-  const doubtful = DOUBTFUL_SHARE * evidenceNeeded(elsewhere + groups.length);
+  const doubtful = evidenceNeeded(elsewhere + groups.length) - DOUBT;
   if (groups.length === 1) {
     return [
       {

@@ -3,6 +3,7 @@ import { BIN_HZ, SPECTRUM_BINS } from '../acoustics/grid.ts';
 import { CEPSTRA } from '../acoustics/mel.ts';
 import { clamp } from '../statistics.ts';
 import { loudnessOf, peaksOf } from './loudness.ts';
+import { dot, scale } from './vectors.ts';
 
 /**
  * What tells speech from music, tones and noise. A voice never holds still: its level, its timbre
@@ -21,6 +22,8 @@ const FIRST_BIN = Math.round(200 / BIN_HZ);
 const BAND_BINS = 48;
 const BINS = 2 * BAND_BINS;
 const ENVELOPE_BINS = 5;
+/** Keeps the noise between a few partials from counting as much as they do. */
+const ENVELOPE_FLOOR = 0.03;
 const LAG_TICKS = [1, 2, 5];
 const KEPT_TICKS = 8;
 /** More sound than this is no surer. */
@@ -32,8 +35,10 @@ export interface SpeechCues {
   totals: Float64Array;
 }
 
-const amplitude = new Float32Array(BINS + 2 * ENVELOPE_BINS);
-const partials = new Float32Array(KEPT_TICKS * BINS);
+const amplitude = new Float64Array(BINS + 2 * ENVELOPE_BINS);
+const partials = Array.from({ length: 2 * KEPT_TICKS }, () => new Float64Array(BAND_BINS));
+const partialsAt = (tick: number, band: number): Float64Array =>
+  partials[2 * (tick % KEPT_TICKS) + band];
 
 export const speechCuesOf = oncePerFrames((frames): SpeechCues => {
   const ticks = Math.floor(frames.count / TICK_FRAMES);
@@ -41,7 +46,7 @@ export const speechCuesOf = oncePerFrames((frames): SpeechCues => {
   const peakDb = peaksOf(frames);
   const totals = new Float64Array((ticks + 1) * (CUES + 1));
   const cues = new Float64Array(CUES + 1);
-  partials.fill(0);
+  for (const band of partials) band.fill(0);
   for (let tick = 0; tick < ticks; tick++) {
     const frame = (tick + 1) * TICK_FRAMES - 1;
     const quietDb = Math.max(peakDb[frame] - SOUND_UNDER_PEAK_DB, SILENT_DB);
@@ -53,7 +58,7 @@ export const speechCuesOf = oncePerFrames((frames): SpeechCues => {
       partialCues(frames, frame, tick, cues);
       cues[CUES] = 1;
     } else {
-      partials.fill(0, (tick % KEPT_TICKS) * BINS, ((tick % KEPT_TICKS) + 1) * BINS);
+      for (const band of [0, 1]) partialsAt(tick, band).fill(0);
     }
     const at = tick * (CUES + 1);
     for (let cue = 0; cue <= CUES; cue++)
@@ -76,16 +81,15 @@ export function cuesAround(
   inputs: Float32Array,
 ): void {
   const { ticks, totals } = cues;
-  for (let scale = 0; scale < reaches.length; scale++) {
-    const from = Math.max(tick - reaches[scale], 0) * (CUES + 1);
-    const to = Math.min(tick + reaches[scale] + 1, ticks) * (CUES + 1);
+  for (let i = 0; i < reaches.length; i++) {
+    const from = Math.max(tick - reaches[i], 0) * (CUES + 1);
+    const to = Math.min(tick + reaches[i] + 1, ticks) * (CUES + 1);
     const sounding = Math.max(totals[to + CUES] - totals[from + CUES], 1);
-    const at = scale * (CUES + 1);
+    const at = i * (CUES + 1);
     for (let cue = 0; cue < CUES; cue++) {
       inputs[at + cue] = (totals[to + cue] - totals[from + cue]) / sounding;
     }
-    inputs[at + CUES] =
-      Math.min(sounding, MOST_TICKS) / Math.min(2 * reaches[scale] + 1, MOST_TICKS);
+    inputs[at + CUES] = Math.min(sounding, MOST_TICKS) / Math.min(2 * reaches[i] + 1, MOST_TICKS);
   }
 }
 
@@ -137,37 +141,41 @@ function timbreCues({ cepstra }: Frames, frame: number, cues: Float64Array): voi
 
 /** In two bands: how clearly partials stand out of the envelope, and how long they stay in place. */
 function partialCues({ power }: Frames, frame: number, tick: number, cues: Float64Array): void {
-  const first = frame * SPECTRUM_BINS + FIRST_BIN - ENVELOPE_BINS;
-  let total = 0;
-  for (let i = 0; i < amplitude.length; i++) {
-    amplitude[i] = Math.sqrt(power[first + i]);
-    total += amplitude[i];
-  }
-  // The floor keeps the noise between a few partials from counting as much as they do.
-  const floor = 0.03 * total;
-  const own = (tick % KEPT_TICKS) * BINS;
-  let envelope = 0;
-  for (let i = 0; i < 2 * ENVELOPE_BINS; i++) envelope += amplitude[i];
+  const floor =
+    ENVELOPE_FLOOR * takeRoots(power, frame * SPECTRUM_BINS + FIRST_BIN - ENVELOPE_BINS, amplitude);
   for (let band = 0; band < 2; band++) {
-    const from = band * BAND_BINS;
-    const to = from + BAND_BINS;
-    let squares = 1e-9;
-    for (let bin = from; bin < to; bin++) {
-      envelope += amplitude[bin + 2 * ENVELOPE_BINS];
-      const excess = (2 * ENVELOPE_BINS + 1) * amplitude[bin + ENVELOPE_BINS] - envelope;
-      partials[own + bin] = excess / (envelope + floor);
-      squares += partials[own + bin] ** 2;
-      envelope -= amplitude[bin];
-    }
-    const scale = 1 / Math.sqrt(squares);
-    for (let bin = from; bin < to; bin++) partials[own + bin] *= scale;
-    cues[16 + 4 * band] = Math.sqrt(squares / BAND_BINS);
+    const own = partialsAt(tick, band);
+    const size = standOut(amplitude, band * BAND_BINS, floor, own);
+    cues[16 + 4 * band] = size / Math.sqrt(BAND_BINS);
     for (let lag = 0; lag < LAG_TICKS.length; lag++) {
-      const earlier = ((tick + KEPT_TICKS - LAG_TICKS[lag]) % KEPT_TICKS) * BINS;
-      let likeness = 0;
-      for (let bin = from; bin < to; bin++)
-        likeness += partials[own + bin] * partials[earlier + bin];
+      const likeness = dot(own, partialsAt(tick + KEPT_TICKS - LAG_TICKS[lag], band));
       cues[17 + 4 * band + lag] = likeness * Math.abs(likeness);
     }
   }
+}
+
+/** Fills `roots` from the powers that begin at `first`, and returns their sum. */
+function takeRoots(power: Float32Array, first: number, roots: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < roots.length; i++) {
+    roots[i] = Math.sqrt(power[first + i]);
+    total += roots[i];
+  }
+  return total;
+}
+
+/** Fills `excess` with each bin's share above its neighbours' mean, as a unit vector. Returns its length before. */
+function standOut(roots: Float64Array, from: number, floor: number, excess: Float64Array): number {
+  const reach = ENVELOPE_BINS;
+  let envelope = 0;
+  for (let i = from; i < from + 2 * reach; i++) envelope += roots[i];
+  let squares = 1e-9;
+  for (let bin = 0, i = from; bin < excess.length; bin++, i++) {
+    envelope += roots[i + 2 * reach];
+    excess[bin] = ((2 * reach + 1) * roots[i + reach] - envelope) / (envelope + floor);
+    squares += excess[bin] * excess[bin];
+    envelope -= roots[i];
+  }
+  scale(excess, 1 / Math.sqrt(squares));
+  return Math.sqrt(squares);
 }

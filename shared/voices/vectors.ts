@@ -1,4 +1,4 @@
-/** Arithmetic on voiceprints, in place. One array type throughout keeps these loops fast. */
+/** Arithmetic on short vectors, in place. One array type throughout keeps these loops fast. */
 
 export function dot(first: Float64Array, second: Float64Array): number {
   let product = 0;
