@@ -1,6 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { ModelKind } from '../../shared/models/learner.ts';
 import { STARTER_MODELS } from '../../shared/models/starter/index.ts';
 import { partition, putItem, queryItems } from './items.ts';
+
+/** A function may answer with ids that it read this long ago, so an activation outwaits that. */
+export const ACTIVE_LEASE_MS = 500;
 
 export type ActiveIds = Record<ModelKind, string>;
 
@@ -25,12 +29,19 @@ export async function readActiveIds(): Promise<ActiveIds> {
 }
 
 /** With `inPlaceOf`, it is false and changes nothing where a third model is active by now. */
-export function activateModel(kind: ModelKind, id: string, inPlaceOf?: string): Promise<boolean> {
+export async function activateModel(
+  kind: ModelKind,
+  id: string,
+  inPlaceOf?: string,
+): Promise<boolean> {
   const model = pointerTo(kind, id);
   const stillExpected = inPlaceOf && {
     ConditionExpression: 'attribute_not_exists(#model) OR #model IN (:expected, :model)',
     ExpressionAttributeNames: { '#model': 'model' },
     ExpressionAttributeValues: { ':expected': pointerTo(kind, inPlaceOf), ':model': model },
   };
-  return putItem('models', { list: 'active', entry: kind, model }, stillExpected || undefined);
+  const pointer = { list: 'active', entry: kind, model };
+  const activated = await putItem('models', pointer, stillExpected || undefined);
+  if (activated) await sleep(ACTIVE_LEASE_MS);
+  return activated;
 }
