@@ -31,7 +31,7 @@ function fromItem(item: RunItem): Training {
     finishedAt,
     promoted: Object.values(outcomes).some(({ promoted }) => promoted),
     reason,
-    progress: { step, kind, foldsDone: foldsDone.length, folds: DEFAULT_FOLDS },
+    progress: { step, kind, foldsDone: foldsDone.length, folds: kind ? DEFAULT_FOLDS : 0 },
     outcomes,
   };
 }

@@ -7,8 +7,6 @@ const MANY_CLIPS = 1500;
 export interface BootstrapOptions {
   seed: number;
   resamples?: number;
-  /** The share of resamples inside the interval; the rest lies half on each side. */
-  level?: number;
 }
 
 /**
@@ -32,15 +30,15 @@ export function resampleSpeakers<Figures>(
   });
 }
 
-/** Percentile intervals of any number of figures. A resample in which one is NaN is left out of it. */
+/** 95 % percentile intervals of any number of figures. A resample in which one is NaN is left out of it. */
 export function speakerIntervals(
   speakers: readonly string[],
   statistics: (weights: Float64Array) => number[],
-  { level = 0.95, ...options }: BootstrapOptions,
+  options: BootstrapOptions,
 ): [number, number][] {
   const draws = resampleSpeakers(speakers, statistics, options);
   return draws[0].map((_, figure) => {
     const sorted = ascending(draws.map((draw) => draw[figure]).filter(Number.isFinite));
-    return [quantile(sorted, (1 - level) / 2), quantile(sorted, (1 + level) / 2)];
+    return [quantile(sorted, 0.025), quantile(sorted, 0.975)];
   });
 }
