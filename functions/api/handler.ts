@@ -43,8 +43,9 @@ const router = httpRouterHandler<Event, Result>({
     path: ROUTES[operation].path,
     handler: (event: Event) => operate(operation, event),
   })),
-  notFoundResponse: () => {
-    throw new DemeanorError('not_found', 'There is no such route. /openapi.json lists them all.');
+  notFoundResponse: ({ method, path }) => {
+    const message = `There is no route ${method} ${path}. /openapi.json lists each path with its methods.`;
+    throw new DemeanorError('not_found', message);
   },
 });
 

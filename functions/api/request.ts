@@ -1,10 +1,14 @@
 import type { APIGatewayProxyEventV2 } from 'aws-lambda';
-import type { z } from 'zod';
 import { DemeanorError } from '../../shared/errors.ts';
 import type { Route } from '../contract/route.ts';
-import { parseJson, readBody } from './body.ts';
+import { type Body, parseJson, readBody } from './body.ts';
+import { checked } from './issues.ts';
 
-const ISSUES_SHOWN = 10;
+/** Left blank, as a form leaves them, these take their defaults. A blank id is a mistake. */
+const MAY_BE_BLANK = /^(voices|format|degrees|model|wait|limit|from|to|recordedAt|minConfidence)$/;
+
+/** `speaker=+4930…` would be stored with a space, where no path could find or erase it. */
+const TELEPHONE_NUMBER = /(^|&)speakers?([.[%][^=&]*)?=([^&]*:)?\+\d/;
 
 /** `speaker.0` and `metadata.KEY`, or `speakers[0]` and `metadata[KEY]` as OpenAPI writes them. */
 const MEMBER = /^(speakers?|metadata)(?:\.(.*)|\[(.*)\])$/s;
@@ -47,32 +51,25 @@ function gathered(pairs: [string, string][]): Record<string, string | string[]> 
   return Object.fromEntries(values);
 }
 
-function describeIssue(issue: z.core.$ZodIssue, place: string): string {
-  const message =
-    issue.code === 'invalid_key' ? `its name ${issue.issues[0].message}` : issue.message;
-  return `${issue.path.join('.') || place}: ${message}`.slice(0, 500);
-}
-
-/** The value as the schema gives it back, or a refusal that names each fault. */
-export function checked<Value>(schema: z.ZodType<Value>, value: unknown, place: string): Value {
-  const result = schema.safeParse(value);
-  if (result.success) return result.data;
-  const { issues } = result.error;
-  const shown = issues.slice(0, ISSUES_SHOWN).map((issue) => describeIssue(issue, place));
-  if (issues.length > ISSUES_SHOWN) shown.push(`and ${issues.length - ISSUES_SHOWN} more`);
-  throw invalid(`${shown.join('; ')}.`);
+function queryIn({ rawQueryString = '' }: APIGatewayProxyEventV2, fields: Body['fields']): unknown {
+  if (TELEPHONE_NUMBER.test(rawQueryString)) {
+    throw invalid('In a query, + stands for a space. Write the + of a speaker id as %2B.');
+  }
+  const pairs = [...new URLSearchParams(rawQueryString), ...fields];
+  return nested(
+    gathered(pairs.filter(([name, value]) => value !== '' || !MAY_BE_BLANK.test(name))),
+  );
 }
 
 /** Every part of a request that its route declares, checked. The gateway has decoded the path. */
 export async function readRequest(route: Route, event: APIGatewayProxyEventV2): Promise<object> {
   const { fields, ...body } = await readBody(event);
-  const query = gathered([...new URLSearchParams(event.rawQueryString), ...fields]);
   // Where only JSON is taken, it is read whatever its label: curl -d calls it a form.
   const isJson = !route.bytes || /[/+]json$/.test(body.contentType);
   return {
     ...body,
     params: route.params && checked(route.params, event.pathParameters, 'The path'),
-    query: route.query && checked(route.query, nested(query), 'The query'),
+    query: route.query && checked(route.query, queryIn(event, fields), 'The query'),
     headers: route.headers && checked(route.headers, event.headers, 'The headers'),
     body:
       route.body && isJson

@@ -9,9 +9,9 @@ import type { Clip } from '../storage/clip.ts';
 import type { VisibleClip } from '../storage/clips.ts';
 import { audioIn } from './audio-body.ts';
 import { withWarnings } from './clip-answers.ts';
+import { checked } from './issues.ts';
 import { openClip } from './new-clip.ts';
 import type { Handlers } from './operation.ts';
-import { checked } from './request.ts';
 import { resolveModels } from './resolve-models.ts';
 
 function receipt(clip: Clip | undefined): Pick<VisibleClip, 'id' | 'status'> {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { LIMITS } from '../../shared/limits.ts';
 import { analysisOf, modelIdsSchema, voiceSchema } from './analysis.ts';
-import { instantField, integerField, speakerField, textField } from './fields.ts';
+import { instantField, integerField, speakerField, textField, utf8Field } from './fields.ts';
 
 export const readingFields = {
   voices: integerField(1, LIMITS.voices).optional().describe('How many people speak.'),
@@ -34,14 +34,14 @@ const oneFormOfSpeaker = z.refine<{ speaker?: string | null; speakers?: object }
 
 export const uploadSchema = z
   .strictObject({
-    name: nameField.optional(),
-    speaker: speakerField.optional().describe('Who speaks, on a recording with one voice.'),
+    name: nameField.nullish(),
+    speaker: speakerField.nullish().describe('Who speaks, on a recording with one voice.'),
     speakers: z
       .record(speakerNumber, speakerField)
       .optional()
       .describe('Also `speaker.N`. N is the channel or, on one channel, the order of speaking.'),
     recordedAt: instantField.optional().describe('ISO 8601. The default is now.'),
-    metadata: metadataOf(z.string()).optional().describe('Also `metadata.KEY`. 2 KB of strings.'),
+    metadata: metadataOf(utf8Field).optional().describe('Also `metadata.KEY`. 2 KB of strings.'),
     ...readingFields,
   })
   .check(oneFormOfSpeaker);
@@ -56,7 +56,7 @@ export const correctionSchema = z
       .optional()
       .describe('Also `speaker.N`. Merged in; null removes one.'),
     recordedAt: instantField.optional(),
-    metadata: metadataOf(z.string().nullable())
+    metadata: metadataOf(utf8Field.nullable())
       .nullable()
       .optional()
       .describe('Also `metadata.KEY`. Merged in; null removes one, or all.'),

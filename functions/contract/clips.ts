@@ -19,7 +19,7 @@ export const clipRoutes = {
     description:
       'A page may hold fewer than `limit` clips, or none. Only a null cursor ends the list.',
     roles: APP_ROLES,
-    query: z.object({
+    query: z.strictObject({
       speaker: speakerField.optional(),
       name: nameField.optional().describe('Exactly this name.'),
       search: nameField.optional().describe("Part of the name or of a speaker's id, in any case."),
@@ -54,7 +54,7 @@ export const clipRoutes = {
     method: 'PATCH',
     path: '/v1/clips/{id}',
     summary: "Correct a clip's speakers, name, time or metadata",
-    query: z.object(scoringQuery),
+    query: z.strictObject(scoringQuery),
     body: correctionSchema,
     status: 200,
     response: clipSchema,

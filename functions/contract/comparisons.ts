@@ -51,10 +51,7 @@ export const comparisonRoutes = {
     query: z.object(scoringQuery),
     body: z.strictObject({
       by: z.enum([...TRAITS, 'friendliness']),
-      subjects: z.array(subjectField).max(LIMITS.rankingSubjects, {
-        error: ({ input }) =>
-          `holds ${(input as unknown[]).length} subjects; the limit is ${LIMITS.rankingSubjects}`,
-      }),
+      subjects: z.array(subjectField).max(LIMITS.rankingSubjects),
       ...scoringQuery,
     }),
     status: 200,

@@ -4,10 +4,14 @@ import { LIMITS } from '../../shared/limits.ts';
 /** Control characters, and halves of surrogate pairs, which UTF-8 cannot hold. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}]/u;
 
+/** Bytes that are not UTF-8 arrive as U+FFFD, which would make one speaker of José and Josè. */
+export const utf8Field = z
+  .string()
+  .refine((text) => !text.includes('\ufffd'), 'must be sent as UTF-8');
+
 /** One line of a user's text. */
 export function textField(maxLength: number): z.ZodString {
-  return z
-    .string()
+  return utf8Field
     .min(1)
     .max(maxLength)
     .refine((text) => !UNPRINTABLE.test(text), 'must not hold control characters');
@@ -35,11 +39,13 @@ function timeField(timeOfDay: string): z.ZodType<string, string> {
     .max(64)
     .transform((sent, context) => {
       const text = sent
+        .toUpperCase()
         .replace(/^(.{10}) /, '$1T')
         // A query string turns the plus of an offset into a space.
         .replace(
-          /(:[\d.]+)([ +-])(\d\d):?(\d\d)$/,
-          (_, time, sign, hours, minutes) => `${time}${sign.trim() || '+'}${hours}:${minutes}`,
+          /(:[\d.]+)([ +-])(\d\d)(?::?(\d\d))?$/,
+          (_, time, sign, hours, minutes = '00') =>
+            `${time}${sign.trim() || '+'}${hours}:${minutes}`,
         );
       const full = text.includes('T') ? text : `${text}T${timeOfDay}`;
       const time = new Date(/(Z|[+-]\d\d:\d\d)$/.test(full) ? full : `${full}Z`);
@@ -69,6 +75,9 @@ export const scoringQuery = {
     .transform((ids) => [ids ?? []].flat())
     .describe('The id of a model to answer in place of the active one; once for each kind.'),
 };
+
+/** For a route where a parameter that was passed over would lose or erase something. */
+export const noQuery = z.strictObject({});
 
 export const cursorField = z.string().max(2048).optional().describe('From the page before.');
 

@@ -143,7 +143,7 @@ describe('a bad request', () => {
     ['/v1/clips?cursor=bm9wZQ', {}, 'invalid_request', /cursor/],
     ['/v1/comparisons?a=x&b=clip:y', {}, 'invalid_request', /a: must be clip:ID/],
     ['/v1/clips/nope', {}, 'not_found', /nope/],
-    ['/v1/nope', {}, 'not_found', /route/],
+    ['/v1/analyze', {}, 'not_found', /no route GET \/v1\/analyze/],
   ])('%s gets a problem that names its cause', async (path, init, code, detail) => {
     expect(await send(path, init)).toMatchObject({
       type: 'application/problem+json',
