@@ -3,7 +3,8 @@ import { DemeanorError } from '../../shared/errors.ts';
 import { clamp } from '../../shared/statistics.ts';
 import { type Clip, isReady, type ReadyClip } from '../storage/clip.ts';
 import { getRecord } from '../storage/clip-records.ts';
-import { readClip, type VisibleClip } from '../storage/clips.ts';
+import { isVisible, readClip, type VisibleClip } from '../storage/clips.ts';
+import { speakersBeingErased } from '../storage/speakers.ts';
 
 export function noSuchClip(id: string): DemeanorError {
   return new DemeanorError('not_found', `There is no clip ${id}.`);
@@ -42,11 +43,14 @@ function isPending(clip: Clip | undefined): boolean {
 /** The clip once it is ready or failed, or as it is after `seconds`. */
 export async function awaitClip(id: string, seconds: number): Promise<VisibleClip> {
   const start = Date.now();
-  const clip = await findClip(id);
-  if (!isPending(clip) || seconds === 0) return clip;
+  const first = await findClip(id);
+  if (!isPending(first) || seconds === 0) return first;
+  let clip: Clip | undefined;
   do {
     // Most clips take a few tens of milliseconds; the longer one has taken, the less often we look.
-    await sleep(clamp((Date.now() - start) / 10, 8, 400));
-  } while (Date.now() - start < seconds * 1000 && isPending(await getRecord(id)));
-  return findClip(id);
+    await sleep(clamp((Date.now() - start) / 10, 10, 400));
+    clip = await getRecord(id);
+  } while (Date.now() - start < seconds * 1000 && isPending(clip));
+  if (clip && isVisible(clip, await speakersBeingErased())) return clip;
+  throw noSuchClip(id);
 }

@@ -14,7 +14,7 @@ import { changeRecord } from '../storage/clip-records.ts';
 import { eraseClip } from '../storage/erasure.ts';
 import { isStorageFault } from '../storage/faults.ts';
 import { pruneFeatures, writeFeatures } from '../storage/features.ts';
-import { settleClips } from '../storage/rating-tidying.ts';
+import { enterClip } from '../storage/rating-tidying.ts';
 import { refreshSpeaker } from '../storage/speakers.ts';
 import { abandoned } from './claim.ts';
 import { measure } from './measure.ts';
@@ -42,7 +42,7 @@ async function storeFeatures(clip: ClaimedClip): Promise<Extraction | ClipError>
   // Both must have ended before a fault lets the clip go, or features could be written after that.
   const writes = await Promise.allSettled([
     writeFeatures(clip.id, extraction, measured),
-    extraction.voices.length === 1 && settleClips([clip.id]),
+    extraction.voices.length === 1 && enterClip(clip.id),
   ]);
   for (const write of writes) if (write.status === 'rejected') throw write.reason;
   return extraction;
@@ -57,8 +57,9 @@ async function conclude(
     if (current.claim?.id !== mine.claim.id) return undefined;
     return current.status === 'erasing' ? { ...current, claim: undefined } : change(current);
   });
+  const leftNothing = mine.claim.isFirst && clip?.extraction?.id === mine.claim.id;
   if (clip?.status === 'erasing') await eraseClip(clip, new Date());
-  else await pruneFeatures(mine.id);
+  else if (!leftNothing) await pruneFeatures(mine.id);
   return clip;
 }
 

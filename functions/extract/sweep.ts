@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { dueClips } from '../storage/due-clips.ts';
 import { eraseSpeaker } from '../storage/erasure.ts';
+import { fillPools } from '../storage/pools.ts';
 import { speakersBeingErased } from '../storage/speakers.ts';
 import { loggerFor, publishMetrics } from '../telemetry.ts';
 import { type Chore, sweepClip } from './sweep-clip.ts';
@@ -42,6 +43,7 @@ export async function sweep(
   for (const speaker of await speakersBeingErased()) {
     if (Date.now() < deadline) await eraseSpeaker(speaker, now, deadline).catch(noteFault);
   }
+  await fillPools(deadline).catch(noteFault);
   if (faults.length > 0) throw faults[0];
   return done;
 }

@@ -57,8 +57,8 @@ export interface Clip extends ClipDetails {
   error?: ClipError;
   /** When the sweep should look at it, while something is left to do. */
   dueAt?: string;
-  /** The extractor that is at work on it, and when that one is taken for dead. */
-  claim?: { id: string; until: string };
+  /** The extractor that is at work on it, when that one is taken for dead, and whether none came before. */
+  claim?: { id: string; until: string; isFirst: boolean };
   /** Extractions begun since it was queued, less those that storage let down. */
   attempts?: number;
   /** How often the sweep has queued it again. */
