@@ -1,24 +1,32 @@
-import { readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import type { BuildOptions } from 'esbuild';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import type { OutputOptions } from 'rolldown';
 import { DIST, HANDLER_PACKAGES, LAMBDA_ROOT, PACKAGE_ROOT, TEMPLATE } from '../paths.ts';
-import { bundle, FOR_NODE } from './bundle.ts';
+import { bundleForBrowsers } from './for-browsers.ts';
+import { bundleForNode } from './for-node.ts';
 import { type Product, runStep, type Step } from './stamp.ts';
 import { makeTemplate } from './template.ts';
 import { makeTypes } from './types.ts';
 
-const FOR_BROWSERS: BuildOptions = { platform: 'browser', target: 'es2022', minify: true };
+/** Each file that Node loads costs a millisecond or more, so `analyze` is gathered into few. */
+const CLI_CHUNKS = [
+  { name: 'start', test: /cli.(arguments|failure)\.ts$/ },
+  { name: 'analysis', test: /(cli.(analyze|tasks)|library.analyze|containers.wav)\.ts$/ },
+  { name: 'flac', test: /containers.flac\.ts$/ },
+];
 
 const STEPS = {
-  core: bundled('core', { ...FOR_NODE, entryPoints: ['shared/index.ts'] }),
-  client: bundled('client', {
-    ...FOR_BROWSERS,
-    minify: false,
-    entryPoints: ['functions/contract/client.ts'],
-  }),
-  cdk: bundled('cdk', { ...FOR_NODE, entryPoints: ['infra/demeanor.ts'] }),
-  cli: bundled('cli', { ...FOR_NODE, entryPoints: ['cli/main.ts', 'cli/worker.ts'] }),
-  thread: bundled('thread', { ...FOR_NODE, entryPoints: ['infra/local/lambda/thread.ts'] }),
+  core: forNode('core', { index: 'shared/index.ts' }),
+  client: step(join(DIST, 'client'), (folder) =>
+    bundleForBrowsers(folder, { entryPoints: ['functions/contract/client.ts'] }),
+  ),
+  cdk: forNode('cdk', { demeanor: 'infra/demeanor.ts' }),
+  cli: forNode(
+    'cli',
+    { main: 'cli/main.ts', worker: 'cli/worker.ts' },
+    { codeSplitting: { groups: CLI_CHUNKS } },
+  ),
+  thread: forNode('thread', { thread: 'infra/local/lambda/thread.ts' }),
   handlers: step(dirname(HANDLER_PACKAGES), makeHandlers),
   console: step(join(LAMBDA_ROOT, 'console'), makeConsole),
   template: step(dirname(TEMPLATE), makeTemplate),
@@ -41,29 +49,30 @@ function step(folder: string, make: (folder: string) => Promise<Product>): Step 
   return { folder, make: () => make(folder) };
 }
 
-function bundled(name: string, options: BuildOptions): Step {
-  return step(join(DIST, name), (folder) => bundle(folder, options));
+function forNode(name: string, entries: Record<string, string>, options?: OutputOptions): Step {
+  return step(join(DIST, name), (folder) => bundleForNode(folder, entries, options));
 }
 
 async function makeHandlers(folder: string): Promise<Product> {
-  const { inputs, files, packages } = await bundle(folder, {
-    ...FOR_NODE,
-    entryPoints: [
-      'functions/api/handler.ts',
-      'functions/extract/handler.ts',
-      'functions/extract/sweep.ts',
-      'functions/training/handlers/*.ts',
-    ],
-    outbase: 'functions',
-    outExtension: { '.js': '.mjs' },
-  });
+  const training = readdirSync(join(PACKAGE_ROOT, 'functions/training/handlers'));
+  const names = [
+    'api/handler',
+    'extract/handler',
+    'extract/sweep',
+    ...training.map((file) => `training/handlers/${basename(file, '.ts')}`),
+  ];
+  const { inputs, files, packages } = await bundleForNode(
+    folder,
+    Object.fromEntries(names.map((name) => [name, `functions/${name}.ts`])),
+    { entryFileNames: '[name].mjs', chunkFileNames: '[name]-[hash].mjs' },
+  );
   return { inputs, files: files.set(HANDLER_PACKAGES, JSON.stringify(packages)) };
 }
 
 async function makeConsole(folder: string): Promise<Product> {
   const page = join(PACKAGE_ROOT, 'web/index.html');
-  const { inputs, files } = await bundle(join(folder, 'assets'), {
-    ...FOR_BROWSERS,
+  const { inputs, files } = await bundleForBrowsers(join(folder, 'assets'), {
+    minify: true,
     entryPoints: ['web/main.tsx'],
     loader: { '.svg': 'file', '.png': 'file', '.woff2': 'file' },
     publicPath: '/assets',

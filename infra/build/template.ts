@@ -4,13 +4,13 @@ import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { LAMBDA_ROOT, PACKAGE_ROOT, TEMPLATE } from '../paths.ts';
-import { bundle, FOR_NODE } from './bundle.ts';
+import { bundleForNode } from './for-node.ts';
 import { type Product, replaceFile, WORK } from './stamp.ts';
 
 /** Synthesis takes seconds, so its result is kept for as long as the app's code is the same. */
 export async function makeTemplate(): Promise<Product> {
-  const entryPoints = ['infra/build/synthesise.ts'];
-  const { inputs, files } = await bundle(WORK, { ...FOR_NODE, entryPoints, splitting: false });
+  const entries = { synthesise: 'infra/build/synthesise.ts' };
+  const { inputs, files } = await bundleForNode(WORK, entries, { codeSplitting: false });
   const code = files.get(join(WORK, 'synthesise.js')) ?? '';
   const cdkManifest = readFileSync(join(PACKAGE_ROOT, 'node_modules/aws-cdk-lib/package.json'));
   const digest = createHash('sha256').update(code).update(cdkManifest).digest('hex').slice(0, 16);

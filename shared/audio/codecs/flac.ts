@@ -1,4 +1,6 @@
-import { FLACDecoder } from '@wasm-audio-decoders/flac';
+// The package's index loads 36 files for a parser and a worker that are not used here, which takes
+// longer than analysing a clip. This one file has libFLAC, and is bundled.
+import { _FLACDecoder } from '../../../node_modules/@wasm-audio-decoders/flac/src/FLACDecoder.js';
 import { parseStreamInfo, STREAM_INFO_BYTES } from './flac-frames.ts';
 import type { PacketDecoder, Track } from './packets.ts';
 
@@ -36,7 +38,7 @@ let idle: LibFlac | undefined;
  */
 export async function open({ description }: Pick<Track, 'description'>): Promise<PacketDecoder> {
   const { channels, sampleBits, sampleRate } = parseStreamInfo(description);
-  const flac = idle ?? (new FLACDecoder() as unknown as { _decoder: LibFlac })._decoder;
+  const flac = idle ?? (new _FLACDecoder() as LibFlac);
   idle = undefined;
   await flac.ready;
   decodeFrame(flac, asOnlyMetadata(description));
@@ -89,14 +91,21 @@ function asOnlyMetadata(description: Buffer): Buffer {
   return start.fill(0, 22);
 }
 
-/** The package divides by the largest sample; PCM in other formats is divided by one more. */
 function joinAndRescale(parts: Float32Array[], fullScale: number): Float32Array {
   const joined = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
-  const step = 1 / fullScale;
   let at = 0;
   for (const part of parts) {
-    for (let i = 0; i < part.length; i++)
-      joined[at++] = Math.floor(part[i] * (fullScale - 1) + 0.5) * step;
+    joined.set(part, at);
+    at += part.length;
   }
-  return joined;
+  return rescale(joined, fullScale);
+}
+
+/** The package divides by the largest sample; PCM in other formats is divided by one more. */
+function rescale(samples: Float32Array, fullScale: number): Float32Array {
+  const step = 1 / fullScale;
+  for (let i = 0; i < samples.length; i++) {
+    samples[i] = Math.floor(samples[i] * (fullScale - 1) + 0.5) * step;
+  }
+  return samples;
 }
