@@ -1,4 +1,4 @@
-import { ascending, quantile, weightedMean } from '../statistics.ts';
+import { quantileOf, weightedMean } from '../statistics.ts';
 import { changes } from './style-basis.ts';
 
 /** A value for each frame of an utterance, and how far that frame counts: 0 where it has none. */
@@ -16,7 +16,7 @@ export function percentileOf({ values, weights }: Contour, share: number): numbe
   const counted = new Float64Array(values.length);
   let count = 0;
   for (let i = 0; i < values.length; i++) if (weights[i] > 0.5) counted[count++] = values[i];
-  return quantile(ascending(counted.subarray(0, count)), share);
+  return quantileOf(counted.subarray(0, count), share);
 }
 
 /**

@@ -2,19 +2,19 @@ import { mean, standardDeviation } from '../statistics.ts';
 import { type AffectBasis, shapeFeatures } from './affect-basis.ts';
 import { centreOf, shapeOf } from './affect-contour.ts';
 import type { FeatureDeclaration } from './group.ts';
+import { LEVEL_FLOOR } from './style-basis.ts';
 
 /** Each way from a frame: 0.65 s in all, which smooths the syllables away and leaves the words. */
 const SWELL_FRAMES = 32;
 
-export function forceOf({ count, levelDb }: AffectBasis) {
+export function forceOf({ count, levelDb, power }: AffectBasis) {
   const places = new Float64Array(count);
   const powers = new Float64Array(count);
   const running = new Float64Array(count + 1);
   for (let frame = 0; frame < count; frame++) {
-    const amplitude = Math.exp((Math.LN10 / 20) * levelDb[frame]);
     places[frame] = (frame + 0.5) / count;
-    powers[frame] = amplitude * amplitude;
-    running[frame + 1] = running[frame] + amplitude;
+    powers[frame] = power[frame] + LEVEL_FLOOR;
+    running[frame + 1] = running[frame] + Math.sqrt(powers[frame]);
   }
   const smoothed = new Float64Array(count);
   for (let frame = 0; frame < count; frame++) {

@@ -1,7 +1,6 @@
 import { powerToDb } from '../acoustics/decibels.ts';
 import { BIN_HZ, SPECTRUM_BINS } from '../acoustics/grid.ts';
 import { MEL_BANDS, MEL_CENTRES_HZ } from '../acoustics/mel.ts';
-import { mean } from '../statistics.ts';
 import { type AffectBasis, shapeFeatures } from './affect-basis.ts';
 import { centreOf, movesOf, percentileOf, shapeOf, speedOf } from './affect-contour.ts';
 import type { FeatureDeclaration } from './group.ts';
@@ -22,15 +21,29 @@ const cosines = new Float64Array(COLOURS.length * STYLE_BANDS).map((_, i) => {
   return (2 / STYLE_BANDS) * Math.cos((Math.PI * order * (band + 0.5)) / STYLE_BANDS);
 });
 
-function colourOf({ count, bandDb, sound }: AffectBasis, colour: number) {
-  const values = new Float64Array(count);
+/** The three colours' tracks, in one pass over the bands. */
+function colourTracks({ count, bandDb }: AffectBasis): Float64Array[] {
+  const tilts = new Float64Array(count);
+  const hollows = new Float64Array(count);
+  const muffles = new Float64Array(count);
   for (let frame = 0; frame < count; frame++) {
-    let total = 0;
+    let tilt = 0;
+    let hollow = 0;
+    let muffle = 0;
     for (let band = 0; band < STYLE_BANDS; band++) {
-      total += cosines[colour * STYLE_BANDS + band] * bandDb[frame * STYLE_BANDS + band];
+      const db = bandDb[frame * STYLE_BANDS + band];
+      tilt += db * cosines[band];
+      hollow += db * cosines[STYLE_BANDS + band];
+      muffle += db * cosines[2 * STYLE_BANDS + band];
     }
-    values[frame] = total;
+    tilts[frame] = tilt;
+    hollows[frame] = hollow;
+    muffles[frame] = muffle;
   }
+  return [tilts, hollows, muffles];
+}
+
+function colourOf(values: Float64Array, sound: Float64Array) {
   const contour = { values, weights: sound };
   return {
     centre: centreOf(contour),
@@ -42,25 +55,28 @@ function colourOf({ count, bandDb, sound }: AffectBasis, colour: number) {
 
 /** Levels under the telephone band and of the first two harmonics, each beside its frame's. */
 function sourceOf({ count, frames, levelDb, referenceDb, melody }: AffectBasis) {
-  const bass = BASS_BANDS.map((): number[] => []);
-  const harmonics: number[][] = [[], []];
+  const bassDb = new Float64Array(BASS_BANDS.length);
+  const harmonicsDb = new Float64Array(2);
+  let vowels = 0;
   for (let frame = 0; frame < count; frame++) {
     if (melody.weights[frame] === 0 || levelDb[frame] < VOWEL_DB) continue;
+    vowels++;
     const frameDb = referenceDb + levelDb[frame];
-    for (let i = 0; i < bass.length; i++) {
-      bass[i].push(frames.melDb[frame * MEL_BANDS + BASS_BANDS[i]] - frameDb);
+    for (let i = 0; i < bassDb.length; i++) {
+      bassDb[i] += frames.melDb[frame * MEL_BANDS + BASS_BANDS[i]] - frameDb;
     }
-    for (let i = 0; i < harmonics.length; i++) {
+    for (let i = 0; i < harmonicsDb.length; i++) {
       const bin = Math.round(((i + 1) * frames.pitchHz[frame]) / BIN_HZ);
-      harmonics[i].push(powerToDb(frames.power[frame * SPECTRUM_BINS + bin]) - frameDb);
+      harmonicsDb[i] += powerToDb(frames.power[frame * SPECTRUM_BINS + bin]) - frameDb;
     }
   }
-  return { bassDb: bass.map(mean), harmonicsDb: harmonics.map(mean) };
+  const perVowel = (totalDb: number): number => totalDb / vowels;
+  return { bassDb: bassDb.map(perVowel), harmonicsDb: harmonicsDb.map(perVowel) };
 }
 
 export function timbreOf(basis: AffectBasis) {
   return {
-    colours: COLOURS.map((_, colour) => colourOf(basis, colour)),
+    colours: colourTracks(basis).map((track) => colourOf(track, basis.sound)),
     rangePeaksDb: basis.rangeDb.map((values) =>
       percentileOf({ values, weights: basis.sound }, 0.9),
     ),

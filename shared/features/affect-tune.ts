@@ -1,7 +1,15 @@
 import { STEP_SECONDS } from '../acoustics/grid.ts';
 import { type AffectBasis, shapeFeatures } from './affect-basis.ts';
-import { centreOf, movesOf, riseAndFall, shapeOf, speedOf } from './affect-contour.ts';
+import {
+  type Contour,
+  centreOf,
+  movesOf,
+  riseAndFall,
+  shapeOf,
+  speedOf,
+} from './affect-contour.ts';
 import type { FeatureDeclaration } from './group.ts';
+import { LEVEL_FLOOR } from './style-basis.ts';
 
 const GLIDE_LAGS = [2, 10, 20];
 const BEND_LAGS = [1, 2, 5];
@@ -13,12 +21,15 @@ const reachSemitones = (lag: number): number => 2 + 0.6 * lag;
 const milliseconds = (lag: number): number => Math.round(1000 * lag * STEP_SECONDS);
 const logSemitones = (semitones: number): number => Math.log(semitones + FINEST_SEMITONES);
 
-export function tuneOf({ melody, levelDb }: AffectBasis) {
+function loudWeights({ weights }: Contour, power: Float64Array): Float64Array {
+  const loud = new Float64Array(power.length);
+  for (let i = 0; i < loud.length; i++) if (weights[i] > 0) loud[i] = power[i] + LEVEL_FLOOR;
+  return loud;
+}
+
+export function tuneOf({ melody, power }: AffectBasis) {
   const moves = (lag: number) => movesOf(melody, lag, reachSemitones(lag));
-  const byPower = new Float64Array(levelDb.length);
-  for (let i = 0; i < byPower.length; i++) {
-    if (melody.weights[i] > 0) byPower[i] = Math.exp((Math.LN10 / 10) * levelDb[i]);
-  }
+  const byPower = loudWeights(melody, power);
   return {
     tuneShape: shapeOf(melody),
     tuneGlides: GLIDE_LAGS.map((lag) => riseAndFall(moves(lag))),

@@ -8,14 +8,13 @@ import { ARTICULATION_FEATURES, articulationOf } from './style-articulation.ts';
 import { LOUDNESS_FEATURES, levelsOf } from './style-loudness.ts';
 import { MELODY_FEATURES, melodyOf } from './style-melody.ts';
 import { RHYTHM_FEATURES, rhythmOf } from './style-rhythm.ts';
-import { TIMING_FEATURES, timingOf } from './style-timing.ts';
+import { SHARE_FEATURES } from './style-timing.ts';
 
 function prepare(frames: Frames) {
   const basis = affectBasis(frames);
   return {
     ...basis,
     ...melodyOf(basis),
-    ...timingOf(basis),
     ...levelsOf(basis),
     ...articulationOf(basis),
     ...rhythmOf(basis),
@@ -63,7 +62,7 @@ export const affectGroup = defineGroup<ReturnType<typeof prepare>>({
       'clarity',
       'claritySpread',
     ]),
-    ...perUtterance(TIMING_FEATURES, ['voicedShare']),
+    ...perUtterance(SHARE_FEATURES, ['voicedShare']),
     ...perUtterance(ARTICULATION_FEATURES, [
       'articulation3',
       'articulation6',

@@ -17,7 +17,7 @@ export const RANGE_EDGES_HZ = [330, 670, 1260, 2110, 3650];
  */
 const BAND_FLOOR = 0.002;
 const RANGE_FLOOR = 0.007;
-const LEVEL_FLOOR = 0.03;
+export const LEVEL_FLOOR = 0.03;
 /** A frame with this share of the mean power counts half as sound. */
 const SOUND_POWER = 0.08;
 /** Pitch further than this from the voice's median is taken for a tracking error. */
@@ -33,6 +33,8 @@ export interface StyleBasis {
   referenceDb: number;
   count: number;
   levelDb: Float64Array;
+  /** The same as a power, without the floor. */
+  power: Float64Array;
   /** `STYLE_BANDS` per frame. */
   bandDb: Float32Array;
   /** One track for each of the four ranges. */
@@ -62,6 +64,7 @@ export function styleBasis(whole: Frames): StyleBasis {
     frames,
     referenceDb: -powerToDb(gain),
     count: frames.count,
+    power: relativePower,
     levelDb: inDb(relativePower, LEVEL_FLOOR),
     bandDb: powersToDb(telephoneBands(frames, gain), BAND_FLOOR),
     rangeDb: rangePowers.map((track) => inDb(relative(track), RANGE_FLOOR)),

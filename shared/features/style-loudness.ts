@@ -1,23 +1,27 @@
 import { powerToDb } from '../acoustics/decibels.ts';
 import { FRAMES_PER_SECOND } from '../acoustics/grid.ts';
-import { ascending, clamp, correlation, mean, quantile, standardDeviation } from '../statistics.ts';
+import { clamp, correlation, mean, quantileOf, standardDeviation } from '../statistics.ts';
 import type { FeatureDeclaration } from './group.ts';
 import { changes, meanOf, measured, type StyleBasis, weightedCovariance } from './style-basis.ts';
 
 const CLARITY_LEVEL_DB = -3;
 
 export function levelsOf({ levelDb, pitch, periodicity }: StyleBasis) {
-  const voicedDb: number[] = [];
-  const clarityDb: number[] = [];
+  const voicedDb = new Float64Array(pitch.length).fill(Number.NaN);
+  const clarityDb = voicedDb.slice();
   for (let frame = 0; frame < pitch.length; frame++) {
     if (Number.isNaN(pitch[frame])) continue;
-    voicedDb.push(levelDb[frame]);
+    voicedDb[frame] = levelDb[frame];
     // Noise decides the periodicity of quiet frames, and of nearly perfect ones.
     if (levelDb[frame] < CLARITY_LEVEL_DB) continue;
     const periodic = clamp(periodicity[frame], 0.05, 0.95);
-    clarityDb.push(powerToDb(periodic / (1 - periodic)));
+    clarityDb[frame] = powerToDb(periodic / (1 - periodic));
   }
-  return { levelsDb: ascending(levelDb), stepsDb: changes(levelDb), voicedDb, clarityDb };
+  return {
+    stepsDb: changes(levelDb),
+    voicedDb: measured(voicedDb),
+    clarityDb: measured(clarityDb),
+  };
 }
 
 /** The third standardised moment. */
@@ -46,7 +50,7 @@ export const LOUDNESS_FEATURES: FeatureDeclaration<Loudness>[] = [
     unit: 'dB',
     description: `The level that ${percent} % of frames stay under, relative to the mean power.`,
     ...(percent > 90 ? CONTRAST : SUSTAINED),
-    compute: ({ levelsDb }: Loudness) => quantile(levelsDb, percent / 100),
+    compute: ({ levelDb }: Loudness) => quantileOf(levelDb, percent / 100),
   })),
   {
     name: 'soundLevelSpread',
