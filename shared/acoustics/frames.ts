@@ -1,3 +1,4 @@
+import { unfilledFloats } from '../audio/unfilled.ts';
 import { powersToDb } from './decibels.ts';
 import { SPECTRUM_BINS, STEP_SAMPLES } from './grid.ts';
 import { CEPSTRA, MEL_BANDS, melCepstra, melPowers } from './mel.ts';
@@ -69,7 +70,7 @@ export function joinFrames(parts: readonly Frames[]): Frames {
   if (parts.length === 1) return parts[0];
   const count = parts.reduce((total, part) => total + part.count, 0);
   return assemble(count, (track, width) => {
-    const joined = new Float32Array(count * width);
+    const joined = unfilledFloats(count * width);
     let at = 0;
     for (const part of parts) {
       joined.set(part[track], at);

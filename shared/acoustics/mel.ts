@@ -31,28 +31,44 @@ const folded = new Float64Array(MEL_BANDS);
 /** Each frame's power in triangular bands that are evenly spaced in mel, plus a floor. */
 export function melPowers(power: Float32Array, count: number, floor: number): Float32Array {
   const bands = new Float32Array(count * MEL_BANDS);
-  for (let frame = 0; frame < count; frame++) sumTriangles(power, frame, floor, bands);
+  // Two frames at a time share the loop and its weights; an odd last one is worked out twice.
+  for (let frame = 0; frame < count; frame += 2) {
+    sumTriangles(power, frame, Math.min(frame + 1, count - 1), floor, bands);
+  }
   return bands;
 }
 
 function sumTriangles(
   power: Float32Array,
-  frame: number,
+  a: number,
+  b: number,
   floor: number,
   bands: Float32Array,
 ): void {
-  const at = frame * SPECTRUM_BINS;
-  let rising = 0;
+  const atA = a * SPECTRUM_BINS;
+  const atB = b * SPECTRUM_BINS;
+  let risingA = 0;
+  let risingB = 0;
   for (let edge = 0, bin = edgeBins[0]; edge <= MEL_BANDS; edge++) {
-    let total = 0;
-    let upper = 0;
+    let totalA = 0;
+    let totalB = 0;
+    let upperA = 0;
+    let upperB = 0;
     for (const end = edgeBins[edge + 1]; bin < end; bin++) {
-      const value = power[at + bin];
-      total += value;
-      upper += value * upperShare[bin];
+      const share = upperShare[bin];
+      const powerA = power[atA + bin];
+      const powerB = power[atB + bin];
+      totalA += powerA;
+      totalB += powerB;
+      upperA += powerA * share;
+      upperB += powerB * share;
     }
-    if (edge > 0) bands[frame * MEL_BANDS + edge - 1] = floor + rising + (total - upper);
-    rising = upper;
+    if (edge > 0) {
+      bands[a * MEL_BANDS + edge - 1] = floor + risingA + (totalA - upperA);
+      bands[b * MEL_BANDS + edge - 1] = floor + risingB + (totalB - upperB);
+    }
+    risingA = upperA;
+    risingB = upperB;
   }
 }
 
@@ -75,10 +91,11 @@ function transformBands(melDb: Float32Array, frame: number, cepstra: Float32Arra
     const from = (order & 1) * HALF;
     const row = order * HALF;
     let total = 0;
-    for (let band = 0; band < HALF; band += 2) {
-      total +=
-        folded[from + band] * cosines[row + band] +
-        folded[from + band + 1] * cosines[row + band + 1];
+    for (let band = 0; band < HALF; band += 4) {
+      const i = from + band;
+      const j = row + band;
+      const near = folded[i] * cosines[j] + folded[i + 1] * cosines[j + 1];
+      total += near + (folded[i + 2] * cosines[j + 2] + folded[i + 3] * cosines[j + 3]);
     }
     cepstra[frame * CEPSTRA + order] = total;
   }

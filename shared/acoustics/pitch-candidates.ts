@@ -104,8 +104,11 @@ function flatten(power: Float32Array, at: number, total: number): void {
   for (let band = 0; band < BANDS; band++) {
     const step = (edgeGains[band + 1] - edgeGains[band]) / BAND_BINS;
     let gain = edgeGains[band];
-    for (let bin = band * BAND_BINS; bin < (band + 1) * BAND_BINS; bin++, gain += step) {
-      spectrum[2 * bin] = power[at + bin] * gain * passband[bin];
+    for (let bin = band * BAND_BINS; bin < (band + 1) * BAND_BINS; bin += 2, gain += 2 * step) {
+      const even = power[at + bin] * gain * passband[bin];
+      const odd = power[at + bin + 1] * (gain + step) * passband[bin + 1];
+      spectrum[2 * bin] = even;
+      spectrum[2 * bin + 2] = odd;
     }
   }
 }
@@ -121,6 +124,8 @@ function pickPeaks({ counts, octaves, heights, strengths }: PitchCandidates, fra
     if (middle < after) continue;
     const before = correlation[lag - 1] * windowGain[lag - 1];
     if (middle <= before) continue;
+    // The next lag is lower, and so is no peak.
+    const peakLag = lag++;
     // A cosine through the three gives a sharp peak its full height, which a parabola would not.
     const shift = (after - before) / (2 * (2 * middle - before - after));
     const cosine = Math.max(0, (before + after) / (2 * middle));
@@ -128,7 +133,7 @@ function pickPeaks({ counts, octaves, heights, strengths }: PitchCandidates, fra
       Math.sqrt(middle ** 2 + (after - before) ** 2 / (4 - 4 * cosine ** 2)) / correlation[0];
     // A height above 1 is the window's doing, and counts against the peak.
     const height = top > 1 ? 1 / top : top;
-    const octave = Math.log(ANALYSIS_RATE_HZ / (lag + shift)) * Math.LOG2E;
+    const octave = Math.log(ANALYSIS_RATE_HZ / (peakLag + shift)) * Math.LOG2E;
     const strength = height + OCTAVE_BONUS * (octave - 7);
     // An entry not yet in use has no strength, and so is the first to go.
     let slot = first;

@@ -1,4 +1,5 @@
 import { createRealFft } from '../audio/fft.ts';
+import { unfilledFloats } from '../audio/unfilled.ts';
 import { powersToDb } from './decibels.ts';
 import { FFT_SIZE, hannWindow, SPECTRUM_BINS, STEP_SAMPLES, WINDOW_SAMPLES } from './grid.ts';
 
@@ -32,7 +33,7 @@ export function windowCorrelation(lag: number): number {
 
 /** Each frame's power spectrum and level, under a Hann window and less any constant offset. */
 export function measureSpectra(samples: Float32Array, count: number): Spectra {
-  const power = new Float32Array(count * SPECTRUM_BINS);
+  const power = unfilledFloats(count * SPECTRUM_BINS);
   const levelDb = new Float32Array(count);
   const middleDb = new Float32Array(count);
   const { sums, squares } = sumBlocks(samples, count);
@@ -57,17 +58,16 @@ export function measureSpectra(samples: Float32Array, count: number): Spectra {
   return { power, levelDb, middleDb, floor };
 }
 
-/** A frame's power from bin `first` up to bin `end`, an even number of bins on. */
+/** A frame's power from bin `first` up to bin `end`. */
 export function bandPower(power: Float32Array, frame: number, first: number, end: number): number {
-  // Two totals, since each addition to one would wait for the last.
-  let even = 0;
-  let odd = 0;
   const stop = frame * SPECTRUM_BINS + end;
-  for (let at = frame * SPECTRUM_BINS + first; at < stop; at += 2) {
-    even += power[at];
-    odd += power[at + 1];
-  }
-  return even + odd;
+  let at = frame * SPECTRUM_BINS + first;
+  let total = 0;
+  // Four at a time, since each addition to the total waits for the last.
+  for (; at + 4 <= stop; at += 4)
+    total += power[at] + power[at + 1] + (power[at + 2] + power[at + 3]);
+  for (; at < stop; at++) total += power[at];
+  return total;
 }
 
 function sumBlocks(samples: Float32Array, count: number) {

@@ -54,12 +54,15 @@ export function levelQuantile(
 ): number {
   histogram.fill(0);
   let total = 0;
+  let lowest = histogram.length;
   for (let frame = 0; frame < levelDb.length; frame++) {
     if (!counts(frame)) continue;
-    histogram[Math.max(0, Math.round((levelDb[frame] - LOWEST_DB) * STEPS_PER_DB))]++;
+    const step = (Math.max(0, (levelDb[frame] - LOWEST_DB) * STEPS_PER_DB) + 0.5) | 0;
+    lowest = Math.min(lowest, step);
+    histogram[step]++;
     total++;
   }
-  for (let step = 0, under = 0; step < histogram.length; step++) {
+  for (let step = lowest, under = 0; step < histogram.length; step++) {
     under += histogram[step];
     if (under > share * total) return LOWEST_DB + step / STEPS_PER_DB;
   }

@@ -1,5 +1,6 @@
 import { FRAMES_PER_SECOND, STEP_SAMPLES } from '../acoustics/grid.ts';
 import type { AudioStream } from '../audio/stream.ts';
+import { unfilledFloats } from '../audio/unfilled.ts';
 
 /** Over all channels. Enough to tell voices apart, and little enough to measure all at once. */
 const SECTION_SECONDS = 240;
@@ -46,7 +47,7 @@ export async function* sectionsOf(audio: AudioStream): AsyncGenerator<Section> {
 }
 
 function grown(buffer: Float32Array, length: number): Float32Array<ArrayBuffer> {
-  const larger = new Float32Array(length);
+  const larger = unfilledFloats(length);
   larger.set(buffer);
   return larger;
 }

@@ -1,6 +1,7 @@
 // The package's index loads 36 files for a parser and a worker that are not used here, which takes
 // longer than analysing a clip. This one file has libFLAC, and is bundled.
 import { _FLACDecoder } from '../../../node_modules/@wasm-audio-decoders/flac/src/FLACDecoder.js';
+import { unfilledFloats } from '../unfilled.ts';
 import { parseStreamInfo, STREAM_INFO_BYTES } from './flac-frames.ts';
 import type { PacketDecoder, Track } from './packets.ts';
 
@@ -92,7 +93,7 @@ function asOnlyMetadata(description: Buffer): Buffer {
 }
 
 function joinAndRescale(parts: Float32Array[], fullScale: number): Float32Array {
-  const joined = new Float32Array(parts.reduce((length, part) => length + part.length, 0));
+  const joined = unfilledFloats(parts.reduce((length, part) => length + part.length, 0));
   let at = 0;
   for (const part of parts) {
     joined.set(part, at);
