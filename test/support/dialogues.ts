@@ -26,7 +26,7 @@ export function speakersOf(corpus: string): Speaker[] {
   return [...speakers.values()];
 }
 
-/** These speakers reach no fitted parameter and no choice of a setting. */
+/** The speakers whom figures are reported on. They reach no fitted table. */
 export function isKeptForChecks({ corpus, id }: Speaker): boolean {
   if (corpus === 'crema-d') return Number(id) % 6 === 0;
   if (corpus === 'emodb') return !['03', '09'].includes(id);
