@@ -41,8 +41,10 @@ export class Journal {
     return journal;
   }
 
-  read<Value>(key: string): Promise<Value | undefined> {
-    return this.#level.get(key) as Promise<Value | undefined>;
+  /** A trip to the thread pool costs more than the read, but can wait for a store that reopens. */
+  async read<Value>(key: string): Promise<Value | undefined> {
+    const level = this.#level;
+    return (level.status === 'open' ? level.getSync(key) : await level.get(key)) as Value;
   }
 
   /** The entries under a prefix, in the order of their keys' bytes, without the prefix. */

@@ -18,8 +18,10 @@ export const indexPrefix = (table: string, index = ''): string =>
 export function createStore(tables: TableSpec[], journal: Journal): object {
   const locks = new KeyedLock();
 
-  const valuesUnder = (prefix: string) => (range: Range) =>
-    Readable.from(journal.entries<object>(prefix, range)).map(([, value]) => value);
+  // `Readable.map` would cost several promises and an AbortController for each query.
+  async function* valuesUnder(prefix: string, range: Range): AsyncGenerator<object> {
+    for await (const [, value] of journal.entries<object>(prefix, range)) yield value;
+  }
 
   const commit = (change: Change, done: Done): void => {
     journal
@@ -47,7 +49,7 @@ export function createStore(tables: TableSpec[], journal: Journal): object {
         done(error, value);
       });
     },
-    createValueStream: valuesUnder(prefix),
+    createValueStream: (range: Range) => Readable.from(valuesUnder(prefix, range)),
   });
 
   return {
