@@ -10,6 +10,7 @@ import { awsEnvironment } from './environment.ts';
 import { createFrontDoor } from './front-door.ts';
 import { Journal } from './journal.ts';
 import { ServiceLog } from './log.ts';
+import { refuseUnparsed } from './problem.ts';
 import { sha256 } from './signature.ts';
 import type { StackSpec } from './specs.ts';
 
@@ -108,6 +109,7 @@ async function start(
 async function listen(port: number): Promise<Server> {
   // Longer than any client keeps an idle connection, so that none is closed under a request.
   const server = createServer({ keepAliveTimeout: 600_000 }).listen(port, '127.0.0.1');
+  server.on('clientError', refuseUnparsed);
   await once(server, 'listening').catch((error: NodeJS.ErrnoException) => {
     if (error.code !== 'EADDRINUSE') throw error;
     throw new DemeanorError('conflict', `Port ${port} is in use. Choose another with --port.`);

@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { type Client, createClient } from '../../functions/contract/client.ts';
 import { ROUTES } from '../../functions/contract/routes.ts';
@@ -149,6 +151,24 @@ describe('a bad request', () => {
       type: 'application/problem+json',
       body: { code, detail: expect.stringMatching(detail), requestId: expect.any(String) },
     });
+  });
+});
+
+it.each([
+  ['Zoë', /accent/],
+  ['a b', /space/],
+  ['x'.repeat(17_000), /16384 bytes/],
+])('says why a URL cannot be parsed (%#)', async (speaker, cause) => {
+  const socket = connect(Number(new URL(service.url).port), '127.0.0.1');
+  socket.write(
+    `POST /v1/clips?speaker=${speaker} HTTP/1.1\r\ncontent-length: ${low.length}\r\n\r\n`,
+  );
+  socket.write(low);
+  const [head, body] = (await text(socket)).split('\r\n\r\n');
+  expect(head).toMatch(/^HTTP\/1.1 400/);
+  expect(JSON.parse(body)).toMatchObject({
+    code: 'invalid_request',
+    detail: expect.stringMatching(cause),
   });
 });
 
