@@ -37,15 +37,16 @@ function powerSpectra(samples: Float32Array): Float32Array[] {
   });
 }
 
-/** A random smooth response, half the time with little bass, as a gain for each bin. */
+/** A random smooth response, as a gain for each bin. Half the time a line takes its bass away. */
 function microphone(spreadDb: number, random: Random): Float32Array {
   const depthsDb = RIPPLES.map((ripple) => ripple * spreadDb * randomNormal(random));
-  const cutoffHz = random() < 0.5 ? 0 : 80 * spreadDb * random();
+  const cutoffHz = random() < 0.5 ? 0 : 200 + 150 * random();
+  const steepness = 2 + 18 * random() ** 2;
   return new Float32Array(BINS).map((_, bin) => {
     const hz = (bin * ANALYSIS_RATE_HZ) / SIZE;
     const place = Math.log(1 + hz / 500) / Math.log(9);
     const colourDb = sum(depthsDb.map((depth, i) => depth * Math.cos(Math.PI * (i + 1) * place)));
-    return 10 ** (colourDb / 20) / Math.sqrt(1 + (cutoffHz / (hz + 10)) ** 3);
+    return 10 ** (colourDb / 20) / Math.sqrt(1 + (cutoffHz / (hz + 10)) ** steepness);
   });
 }
 
