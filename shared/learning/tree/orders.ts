@@ -33,24 +33,30 @@ export function sortCases(table: Table): Orders {
   };
 }
 
-/**
- * A single-precision value leaves the lowest 29 bits of a double empty. With the row's number put
- * there, the native sort orders the rows, many times faster than one with a comparator.
- */
+const DIGIT_BITS = 11;
+const DIGITS = 1 << DIGIT_BITS;
+
+/** A radix sort, lowest digit first, of the values' own bits. It needs no comparisons. */
 function ascendingRows(column: Float32Array): Int32Array {
-  const keys = new Float64Array(column);
-  const words = new Int32Array(keys.buffer);
-  const order = new Int32Array(column.length);
-  let known = 0;
-  let last = column.length;
-  for (let row = 0; row < column.length; row++) {
-    if (Number.isFinite(column[row])) {
-      keys[known] = column[row];
-      words[2 * known++] |= row;
-    } else order[--last] = row;
+  const keys = new Int32Array(column.slice().buffer);
+  let order = new Int32Array(column.length);
+  let next = new Int32Array(column.length);
+  for (let row = 0; row < keys.length; row++) {
+    // With a positive value's sign set and a negative one's bits flipped, bits order as values do.
+    keys[row] = Number.isFinite(column[row]) ? keys[row] ^ ((keys[row] >> 31) | (1 << 31)) : -1;
+    order[row] = row;
   }
-  keys.subarray(0, known).sort();
-  for (let i = 0; i < known; i++) order[i] = words[2 * i] & (2 ** 29 - 1);
+  const starts = new Int32Array(DIGITS + 1);
+  for (let shift = 0; shift < 32; shift += DIGIT_BITS) {
+    starts.fill(0);
+    for (let row = 0; row < keys.length; row++)
+      starts[((keys[row] >>> shift) & (DIGITS - 1)) + 1]++;
+    for (let digit = 1; digit < DIGITS; digit++) starts[digit] += starts[digit - 1];
+    for (let i = 0; i < order.length; i++) {
+      next[starts[(keys[order[i]] >>> shift) & (DIGITS - 1)]++] = order[i];
+    }
+    [order, next] = [next, order];
+  }
   return order;
 }
 
