@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { AUDIO_EXTENSIONS, HEADERLESS_FORMATS } from '../../shared/audio/formats.ts';
+import { assertKnownFormat } from '../../shared/audio/formats.ts';
 import { DemeanorError } from '../../shared/errors.ts';
 import { LIMITS } from '../../shared/limits.ts';
 import type { UploadDetails } from '../contract/clip.ts';
@@ -92,13 +92,7 @@ export async function openClip(
   details: UploadDetails,
   circumstances: Circumstances,
 ): Promise<Clip> {
-  const { format } = details;
-  if (format && !AUDIO_EXTENSIONS.includes(`.${format.toLowerCase()}`)) {
-    throw new DemeanorError(
-      'invalid_request',
-      `format: must be one of ${HEADERLESS_FORMATS.join(', ')}.`,
-    );
-  }
+  assertKnownFormat(details.format);
   const fresh = newClip(details, circumstances);
   await refuseErasedSpeakers(fresh);
   const clip = (await createRecord(fresh)) ? fresh : await resume(fresh);

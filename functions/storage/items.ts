@@ -12,7 +12,7 @@ import { conditionHeld, dynamo } from './dynamo.ts';
 import { nameOf, TABLES, type Table } from './tables.ts';
 
 /** Written on every item as `format`. */
-export const ITEM_FORMAT = 1;
+const ITEM_FORMAT = 1;
 
 export type Key = Record<string, string>;
 export type Query = Omit<QueryCommandInput, 'TableName'>;

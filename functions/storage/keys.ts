@@ -7,7 +7,7 @@ interface KeyItem extends ApiKey {
   hash: string;
 }
 
-export function newSecret(): string {
+function newSecret(): string {
   return `dmn_${randomBytes(32).toString('base64url')}`;
 }
 

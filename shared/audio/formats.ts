@@ -1,3 +1,5 @@
+import { DemeanorError } from '../errors.ts';
+
 /** Formats with no header, as switchboards write them. Each name is also its file extension. */
 export const HEADERLESS_FORMATS = [
   'ulaw',
@@ -27,6 +29,13 @@ export const AUDIO_EXTENSIONS: readonly string[] = [
   ...'avi mts m2ts wma wmv mpg flv spx sph'.split(' '),
   ...HEADERLESS_FORMATS,
 ].map((extension) => `.${extension}`);
+
+/** The `format` option may also name a container, which is then recognised by content as ever. */
+export function assertKnownFormat(format: string | undefined): void {
+  if (format === undefined || AUDIO_EXTENSIONS.includes(`.${format.toLowerCase()}`)) return;
+  const message = `The format "${format}" is not one of ${HEADERLESS_FORMATS.join(', ')}.`;
+  throw new DemeanorError('invalid_request', message);
+}
 
 /** How each container starts, read as Latin-1. The first that matches counts. */
 const CONTAINERS = {

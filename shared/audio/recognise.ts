@@ -1,7 +1,7 @@
 import { DemeanorError } from '../errors.ts';
 import { readBuffer, slice } from './bytes.ts';
 import {
-  AUDIO_EXTENSIONS,
+  assertKnownFormat,
   type Container,
   containerOf,
   HEADERLESS_FORMATS,
@@ -60,10 +60,7 @@ export async function* readAny(file: ByteSource, options: AudioOptions, admit: A
 
 function headerlessFormatOf({ name, format }: AudioOptions): HeaderlessFormat | undefined {
   const wanted = (format ?? /\.(\w+)$/.exec(name ?? '')?.[1])?.toLowerCase();
-  if (format !== undefined && !AUDIO_EXTENSIONS.includes(`.${wanted}`)) {
-    const message = `The format "${format}" is not one of ${HEADERLESS_FORMATS.join(', ')}.`;
-    throw new DemeanorError('invalid_request', message);
-  }
+  assertKnownFormat(format);
   return HEADERLESS_FORMATS.find((known) => known === wanted);
 }
 

@@ -129,6 +129,7 @@ describe('a bad request', () => {
     ['/v1/analyze?degrees=7', post(low), 'invalid_request', /degrees.*6/],
     ['/v1/analyze?model=nope', post(low), 'not_found', /nope/],
     ['/v1/clips?speaker=a/b', post(low), 'invalid_request', /speaker: must not hold/],
+    ['/v1/clips?format=raw', post(low), 'invalid_request', /"raw" is not one of ulaw/],
     ['/v1/clips?speakr=a', post(low), 'invalid_request', /speakr/],
     ['/v1/clips?speaker=a&speaker.1=b', post(low), 'invalid_request', /not both/],
     ['/v1/clips?speaker.x=b', post(low), 'invalid_request', /channel or voice number/],
