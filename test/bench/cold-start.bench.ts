@@ -27,14 +27,17 @@ const FIRST_REQUESTS: Record<string, { event: object; answer: RegExp }> = {
   'extract/sweep': { event: {}, answer: /^null$/m },
   'training/handlers/upkeep': { event: {}, answer: /^null$/m },
   'training/handlers/step': {
-    event: { step: 'gate', executionArn: 'run:gone' },
+    event: { step: 'gate', input: { runId: 'gone', kind: 'traits' } },
     answer: /has ended/,
   },
   'training/handlers/train-fold': {
-    event: { runId: 'gone', fold: 0 },
+    event: { runId: 'gone', kind: 'traits', fold: 0 },
     answer: /has ended/,
   },
-  'training/handlers/test-fold': { event: { runId: 'gone', fold: 0 }, answer: /no such object/ },
+  'training/handlers/test-fold': {
+    event: { runId: 'gone', kind: 'traits', fold: 0 },
+    answer: /no such object/,
+  },
 };
 
 async function medianMs(
