@@ -1,5 +1,6 @@
 import { createRealFft, type RealFft } from './fft.ts';
 import { ANALYSIS_RATE_HZ } from './stream.ts';
+import { unfilledFloats } from './unfilled.ts';
 
 /** The band is flat up to this share of its width (3.8 kHz), and falls to nothing at its edge. */
 const FLAT_SHARE = 0.95;
@@ -33,7 +34,11 @@ function spectralResize(block: Float32Array, gains: Float32Array, size: number):
   from.forward();
   const source = from.spectrum;
   const target = to.spectrum;
-  for (let i = 0; i < 2 * gains.length; i++) target[i] = source[i] * gains[i >> 1];
+  for (let bin = 0; bin < gains.length; bin++) {
+    const gain = gains[bin];
+    target[2 * bin] = source[2 * bin] * gain;
+    target[2 * bin + 1] = source[2 * bin + 1] * gain;
+  }
   target.fill(0, 2 * gains.length);
   target[1] = 0;
   to.inverse();
@@ -77,7 +82,7 @@ export class BandLimiter {
     this.last = samples[samples.length - 1];
 
     const blocks = Math.max(0, Math.floor((this.filled + samples.length - 2 * margin) / hop));
-    const out = new Float32Array(blocks * outputHop);
+    const out = unfilledFloats(blocks * outputHop);
     let taken = 0;
     for (let index = 0; index < blocks; index++) {
       const wanted = block.length - this.filled;

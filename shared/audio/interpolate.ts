@@ -3,11 +3,11 @@ const PHASES = 4096;
 /** Taps before the sample at or just before the wanted instant. */
 const LEAD = TAPS / 2 - 1;
 
-let kernels: Float32Array | undefined;
+let kernels: Float64Array | undefined;
 
 /** A Blackman-windowed sinc for each fraction of a sample, each scaled to pass a constant whole. */
-function makeKernels(): Float32Array {
-  const table = new Float32Array((PHASES + 1) * TAPS);
+function makeKernels(): Float64Array {
+  const table = new Float64Array((PHASES + 1) * TAPS);
   for (let phase = 0; phase <= PHASES; phase++) {
     const kernel = table.subarray(phase * TAPS, (phase + 1) * TAPS);
     let sum = 0;
@@ -23,10 +23,18 @@ function makeKernels(): Float32Array {
   return table;
 }
 
+let scratch = new Float64Array(0);
+
+/** Room for a signal until the next call. Each sample is read five times, and doubles load faster. */
+function doubles(length: number): Float64Array {
+  if (scratch.length < length) scratch = new Float64Array(length);
+  return scratch.subarray(0, length);
+}
+
 /** Reads a signal every `step` samples. It must fill no more than half of its band. */
 export class Interpolator {
   private readonly step: number;
-  private held?: Float32Array;
+  private held?: Float64Array;
   /** Samples that have left `held`, and samples given so far. */
   private dropped = 0;
   private given = 0;
@@ -37,8 +45,8 @@ export class Interpolator {
 
   push(samples: Float32Array): Float32Array {
     if (samples.length === 0) return samples;
-    const held = this.held ?? new Float32Array(LEAD).fill(samples[0]);
-    const signal = new Float32Array(held.length + samples.length);
+    const held = this.held ?? new Float64Array(LEAD).fill(samples[0]);
+    const signal = doubles(held.length + samples.length);
     signal.set(held);
     signal.set(samples, held.length);
 
@@ -56,22 +64,22 @@ export class Interpolator {
 }
 
 function interpolate(
-  signal: Float32Array,
+  signal: Float64Array,
   start: number,
   step: number,
-  table: Float32Array,
+  table: Float64Array,
   out: Float32Array,
 ): void {
   for (let i = 0; i < out.length; i++) {
     const position = start + i * step;
     const first = position | 0;
     const kernel = (((position - first) * PHASES + 0.5) | 0) * TAPS;
-    let sum = 0;
-    for (let at = first, tap = kernel; at < first + TAPS; at += 6, tap += 6) {
-      const early = signal[at] * table[tap] + signal[at + 1] * table[tap + 1];
-      const middle = signal[at + 2] * table[tap + 2] + signal[at + 3] * table[tap + 3];
-      sum += early + middle + (signal[at + 4] * table[tap + 4] + signal[at + 5] * table[tap + 5]);
-    }
-    out[i] = sum;
+    out[i] = sixTaps(signal, first, table, kernel) + sixTaps(signal, first + 6, table, kernel + 6);
   }
+}
+
+function sixTaps(signal: Float64Array, at: number, table: Float64Array, tap: number): number {
+  const early = signal[at] * table[tap] + signal[at + 1] * table[tap + 1];
+  const middle = signal[at + 2] * table[tap + 2] + signal[at + 3] * table[tap + 3];
+  return early + middle + (signal[at + 4] * table[tap + 4] + signal[at + 5] * table[tap + 5]);
 }

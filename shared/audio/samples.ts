@@ -12,12 +12,19 @@ const LARGEST_SAMPLE = 2 ** 31;
 export function mendAndCountClipped(samples: Float32Array): number {
   let clipped = 0;
   for (let i = 0; i < samples.length; i++) {
+    while (i + 4 < samples.length && areQuiet(samples, i)) i += 4;
     const size = Math.abs(samples[i]);
     if (size < FULL_SCALE) continue;
     if (size < OVERSHOOT) clipped++;
     else if (!(size <= LARGEST_SAMPLE)) samples[i] = i > 0 ? samples[i - 1] : 0;
   }
   return clipped;
+}
+
+/** Clears four samples in one test, as nearly all can be. */
+function areQuiet(samples: Float32Array, at: number): boolean {
+  const first = Math.abs(samples[at]) + Math.abs(samples[at + 1]);
+  return first + (Math.abs(samples[at + 2]) + Math.abs(samples[at + 3])) < FULL_SCALE;
 }
 
 /** Fits a run to the channel count that the recording began with, as joined files need. */

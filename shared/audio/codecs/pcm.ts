@@ -1,5 +1,6 @@
 import type { Run } from '../reader.ts';
 import { corrupt, unsupported } from '../reader.ts';
+import { unfilledFloats } from '../unfilled.ts';
 import type { BlockCodec } from './blocks.ts';
 import type { PacketDecoder, Track } from './packets.ts';
 
@@ -30,7 +31,7 @@ export async function pcmCodec(layout: PcmLayout): Promise<BlockCodec> {
     decode(bytes): Run {
       const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
       const channelData = Array.from({ length: channels }, (_, channel) => {
-        const samples = new Float32Array(Math.floor(bytes.length / blockBytes));
+        const samples = unfilledFloats(Math.floor(bytes.length / blockBytes));
         unpack(view, channel * sampleBytes, blockBytes, samples);
         return samples;
       });
