@@ -27,6 +27,8 @@ export const BATCH_USAGE = `  --json          one line of JSON per file, in the 
 
 /** Results that may wait behind a slow file before reading pauses. */
 const READ_AHEAD = 64;
+/** With fewer, the first file's speed matters more than the optimiser's cost. */
+const MANY_FILES = 32;
 
 export interface BatchValues {
   json?: boolean;
@@ -69,6 +71,7 @@ export async function runBatch<Name extends 'analyze' | 'features'>(
     files.length,
     numberOption('jobs', values.jobs) ?? threadsFor(files.map(sizeOf)),
   );
+  if (files.length >= MANY_FILES) (await import('./optimiser.ts')).optimiseSparingly();
   const pool = createPool(name, settings, threads, files.length > 16 * threads ? 3 : 1);
   const attempt = async (file: string): Promise<Outcome<ResultOf<Name>>> => {
     try {
