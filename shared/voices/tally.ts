@@ -1,5 +1,6 @@
 import type { Frames, Span } from '../acoustics/frames.ts';
 import { forEachTimbre, TIMBRE_SIZE } from './timbre.ts';
+import { multiplyRows } from './vectors.ts';
 
 /** A timbre is shared out among classes of sound, so that like is compared with like. */
 export const SOUND_CLASSES = 16;
@@ -25,11 +26,10 @@ const shares = new Float64Array(SOUND_CLASSES);
 
 /** `gates` holds, per class, a weight for each part of a timbre and a bias: the log of its share. */
 export function addTimbre(gates: Float32Array, timbre: Float32Array, tally: Tally): void {
+  multiplyRows(gates, timbre, shares);
   let total = 0;
   for (let sound = 0; sound < SOUND_CLASSES; sound++) {
-    let logShare = gates[sound * ROW + TIMBRE_SIZE];
-    for (let i = 0; i < TIMBRE_SIZE; i++) logShare += gates[sound * ROW + i] * timbre[i];
-    shares[sound] = Math.exp(logShare);
+    shares[sound] = Math.exp(shares[sound] + gates[sound * ROW + TIMBRE_SIZE]);
     total += shares[sound];
   }
   for (let sound = 0; sound < SOUND_CLASSES; sound++) {

@@ -1,4 +1,5 @@
 import fitted from './fitted/voices.json' with { type: 'json' };
+import { multiplyRows } from './vectors.ts';
 
 /**
  * The directions in which people's voices differ more than one person's does. A voiceprint is a
@@ -18,10 +19,6 @@ export const VOICE_SPACE = {
 
 export function project(directions: Float32Array, departures: Float32Array): Float64Array {
   const print = new Float64Array(directions.length / departures.length);
-  for (let direction = 0, at = 0; direction < print.length; direction++) {
-    let total = 0;
-    for (let i = 0; i < departures.length; i++) total += directions[at++] * departures[i];
-    print[direction] = total;
-  }
+  multiplyRows(directions, departures, print);
   return print;
 }
