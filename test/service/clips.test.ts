@@ -90,7 +90,9 @@ describe('analysing', () => {
     for (const details of [{ format: 'sln' }, { name: 'call.sln' }]) {
       expect(withoutSpeakers((await store(bytes, details)).analysis).voices).toEqual(voices);
     }
-    await expect(client.upload(bytes, { format: 'nope' })).rejects.toThrow(/format: .*ulaw/);
+    await expect(client.upload(bytes, { format: 'nope' })).rejects.toThrow(
+      /"nope" is not one of ulaw/,
+    );
   });
 
   it.each([
@@ -129,7 +131,6 @@ describe('a bad request', () => {
     ['/v1/analyze?degrees=7', post(low), 'invalid_request', /degrees.*6/],
     ['/v1/analyze?model=nope', post(low), 'not_found', /nope/],
     ['/v1/clips?speaker=a/b', post(low), 'invalid_request', /speaker: must not hold/],
-    ['/v1/clips?format=raw', post(low), 'invalid_request', /"raw" is not one of ulaw/],
     ['/v1/clips?speakr=a', post(low), 'invalid_request', /speakr/],
     ['/v1/clips?speaker=a&speaker.1=b', post(low), 'invalid_request', /not both/],
     ['/v1/clips?speaker.x=b', post(low), 'invalid_request', /channel or voice number/],
