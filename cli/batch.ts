@@ -3,6 +3,7 @@ import { HEADERLESS_FORMATS } from '../shared/audio/formats.ts';
 import { DemeanorError } from '../shared/errors.ts';
 import type { ReadOptions } from '../shared/library/analyze.ts';
 import type { CsvCell } from '../shared/ratings/csv.ts';
+import { sum } from '../shared/statistics.ts';
 import { choiceOption, numberOption, UsageError } from './arguments.ts';
 import { describeFailure, errorLine, type Failure } from './failure.ts';
 import { expandFolders, isFolder, sizeOf } from './files.ts';
@@ -27,8 +28,8 @@ export const BATCH_USAGE = `  --json          one line of JSON per file, in the 
 
 /** Results that may wait behind a slow file before reading pauses. */
 const READ_AHEAD = 64;
-/** With fewer, the first file's speed matters more than the optimiser's cost. */
-const MANY_FILES = 32;
+/** From either on, the work takes about a second or more. */
+const LONG_WORK = { files: 32, bytes: 2 ** 24 };
 
 export interface BatchValues {
   json?: boolean;
@@ -67,11 +68,11 @@ export async function runBatch<Name extends 'analyze' | 'features'>(
   if (positionals.length === 0) throw new UsageError('name at least one file or folder.');
   if (values.json && values.csv) throw new UsageError('choose --json or --csv, not both.');
   const files = expandFolders(positionals);
-  const threads = Math.min(
-    files.length,
-    numberOption('jobs', values.jobs) ?? threadsFor(files.map(sizeOf)),
-  );
-  if (files.length >= MANY_FILES) (await import('./optimiser.ts')).optimiseSparingly();
+  const sizes = files.map(sizeOf);
+  const threads = Math.min(files.length, numberOption('jobs', values.jobs) ?? threadsFor(sizes));
+  if (files.length >= LONG_WORK.files || sum(sizes) >= LONG_WORK.bytes) {
+    (await import('./engine.ts')).tuneForLongWork();
+  }
   const pool = createPool(name, settings, threads, files.length > 16 * threads ? 3 : 1);
   const attempt = async (file: string): Promise<Outcome<ResultOf<Name>>> => {
     try {
