@@ -3,8 +3,8 @@ import { HEADERLESS_FORMATS } from '../shared/audio/formats.ts';
 import { DemeanorError } from '../shared/errors.ts';
 import type { ReadOptions } from '../shared/library/analyze.ts';
 import type { CsvCell } from '../shared/ratings/csv.ts';
-import { sum } from '../shared/statistics.ts';
 import { choiceOption, numberOption, UsageError } from './arguments.ts';
+import { tuneEngine } from './engine.ts';
 import { describeFailure, errorLine, type Failure } from './failure.ts';
 import { expandFolders, isFolder, sizeOf } from './files.ts';
 import { createPool, threadsFor } from './pool.ts';
@@ -28,8 +28,6 @@ export const BATCH_USAGE = `  --json          one line of JSON per file, in the 
 
 /** Results that may wait behind a slow file before reading pauses. */
 const READ_AHEAD = 64;
-/** From either on, the work takes about a second or more. */
-const LONG_WORK = { files: 32, bytes: 2 ** 24 };
 
 export interface BatchValues {
   json?: boolean;
@@ -70,9 +68,7 @@ export async function runBatch<Name extends 'analyze' | 'features'>(
   const files = expandFolders(positionals);
   const sizes = files.map(sizeOf);
   const threads = Math.min(files.length, numberOption('jobs', values.jobs) ?? threadsFor(sizes));
-  if (files.length >= LONG_WORK.files || sum(sizes) >= LONG_WORK.bytes) {
-    (await import('./engine.ts')).tuneForLongWork();
-  }
+  tuneEngine(sizes);
   const pool = createPool(name, settings, threads, files.length > 16 * threads ? 3 : 1);
   const attempt = async (file: string): Promise<Outcome<ResultOf<Name>>> => {
     try {
