@@ -30,11 +30,11 @@ const imports = ['cli', 'infra', 'functions', 'shared', 'web'].flatMap((top) =>
     .flatMap((name) => {
       const from = join(top, name);
       const found = readFileSync(join(root, from), 'utf8').matchAll(
-        /^(?:import|export) (type )?[^;'=]*?'([^']+)'|\bimport\('([^']+)'\)/gm,
+        /^(?:import|export) (type )?(?:[^;'=]*? from )?'([^']+)'|\bimport\('([^']+)'\)/gm,
       );
       return [...found].map(([, typeOnly, eager, lazy]) => {
         const target = eager ?? lazy;
-        const own = target.startsWith('.');
+        const own = target.startsWith('.') && !target.includes('/node_modules/');
         return { from, to: own ? join(dirname(from), target) : target, own, typeOnly };
       });
     }),
@@ -47,7 +47,7 @@ const breaches = (applies, allowed) => {
 };
 
 it('runs imports one way through the layers', () => {
-  const applies = ({ from, to, own }) => own && !from.startsWith('web/') && to !== 'package.json';
+  const applies = ({ from, to, own }) => own && !from.startsWith('web/') && !/^\w+\.json$/.test(to);
   expect(breaches(applies, ({ from, to }) => layerOf(to) >= layerOf(from))).toEqual([]);
 });
 

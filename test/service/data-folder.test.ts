@@ -46,6 +46,8 @@ it.each(readdirSync(FOLDERS))('finds everything in a data folder of %s', async (
     ['007', 'high.wav', 8],
     ['007', 'low.wav', 3],
   ]);
+  expect((await get('/v1/speakers/low')).clips).toBe(1);
+  expect((await get('/v1/models/traits-kept')).card.data.clips).toBe(60);
   expect((await get('/v1/keys')).items).toMatchObject([{ name: 'backend', role: 'app' }]);
   expect((await get('/v1/trainings')).items.at(-1)).toMatchObject({
     status: 'skipped',
