@@ -10,7 +10,8 @@ const env = {
   CDK_DISABLE_CLI_TELEMETRY: 'true',
 };
 
-const common = { env, testTimeout: 180_000, hookTimeout: 180_000 };
+// vitest would leave a core idle, which on two cores is half of them.
+const common = { env, maxWorkers: '100%', testTimeout: 180_000, hookTimeout: 180_000 };
 
 export default defineConfig({
   test: {
