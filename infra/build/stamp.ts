@@ -18,6 +18,9 @@ export const WORK = join(DIST, '.build');
 /** A running service may still load a chunk that a later build has replaced. */
 const KEEP_REPLACED_MS = 3_600_000;
 
+/** A file's times come from a coarser clock than `Date.now()`, which can be this far behind. */
+const FILE_CLOCK_LAG_MS = 20;
+
 export interface Product {
   inputs: string[];
   /** Contents by absolute path, in the order of writing. */
@@ -74,7 +77,7 @@ export function filesUnder(folder: string): string[] {
 
 function isFresh({ startedMs, inputs, outputs }: Stamp): boolean {
   const isHere = outputs.every((file) => file.startsWith(DIST) && existsSync(file));
-  return isHere && inputs.every((file) => changedMs(file) < startedMs);
+  return isHere && inputs.every((file) => changedMs(file) < startedMs - FILE_CLOCK_LAG_MS);
 }
 
 function changedMs(path: string): number {
