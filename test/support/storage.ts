@@ -1,3 +1,5 @@
+import { execFileSync } from 'node:child_process';
+import { dirname, join } from 'node:path';
 import { CreateTableCommand, DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { CreateBucketCommand, PutBucketVersioningCommand, S3Client } from '@aws-sdk/client-s3';
 import { build } from '../../infra/build/steps.ts';
@@ -75,11 +77,31 @@ async function startMinio(): Promise<Storage> {
   };
 }
 
+/** moto checks a write's condition and then writes, with no lock, so it must take one call at a time. */
+const SERIAL_MOTO = `
+import threading, moto.server
+lock, handle = threading.Lock(), moto.server.DomainDispatcherApplication.__call__
+def one_at_a_time(*call):
+    with lock:
+        return handle(*call)
+moto.server.DomainDispatcherApplication.__call__ = one_at_a_time
+moto.server.main()
+`;
+
 async function startMoto(): Promise<Storage> {
   const { tables } = await stack();
   const port = String(await freePort());
   const endpoint = `http://127.0.0.1:${port}`;
-  const command = ['moto_server', '--host', '127.0.0.1', '--port', port];
+  const program = execFileSync('which', ['moto_server'], { encoding: 'utf8' });
+  const command = [
+    join(dirname(program), 'python'),
+    '-c',
+    SERIAL_MOTO,
+    '--host',
+    '127.0.0.1',
+    '--port',
+    port,
+  ];
   const stop = await startProgram(command, `${endpoint}/moto-api/data.json`);
   const dynamo = new DynamoDBClient({ endpoint, region: 'us-east-1', credentials: OUTSIDE });
   for (const table of tables) {
