@@ -60,8 +60,8 @@ export default async function (): Promise<Row[]> {
     [2, 1].flatMap((channels) => {
       const source = join(folder, `short.${format}`);
       ffmpeg('-i', call, '-ac', String(channels), ...codec, source);
-      // A second under the limit, since a copied stream ends on a packet's edge.
-      const [one, three] = [3600, 3 * 3600 - 1].map((seconds) => analyse(source, seconds));
+      // A little under the limit, since a looped copy of a stream comes out some seconds longer.
+      const [one, three] = [3600, 3 * 3600 - 30].map((seconds) => analyse(source, seconds));
       const name = `${channels === 2 ? 'stereo' : 'mono'} ${format.toUpperCase()}`;
       return [
         {
