@@ -98,3 +98,8 @@ export function roundTo(value: number, decimals: number): number {
   // Adding zero turns -0 into 0, so that a value survives JSON unchanged.
   return Math.round(value * 10 ** decimals) / 10 ** decimals + 0;
 }
+
+/** A figure for a report: rounded, or null where it could not be measured. */
+export function figure(value: number, decimals = 4): number | null {
+  return Number.isFinite(value) ? roundTo(value, decimals) : null;
+}

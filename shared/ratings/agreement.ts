@@ -1,4 +1,4 @@
-import { correlation, roundTo, sum } from '../statistics.ts';
+import { correlation, figure, sum } from '../statistics.ts';
 import { traitScores } from './bfi.ts';
 import { emotionWeight } from './perception.ts';
 import { EMOTIONS, type Rating } from './rating.ts';
@@ -51,9 +51,9 @@ export function raterAgreement(clips: readonly { ratings: readonly Rating[] }[])
   });
   const alpha: Agreement['alpha'] = {};
   for (const [scale, votes] of scales) {
-    alpha[scale] = figure(consistency(votes));
+    alpha[scale] = figure(consistency(votes), 3);
     for (const [rater, { own, rest }] of againstTheRest(votes)) {
-      raters[rater].agreement[scale] = own.length < 3 ? null : figure(correlation(own, rest));
+      raters[rater].agreement[scale] = own.length < 3 ? null : figure(correlation(own, rest), 3);
     }
   }
   const busiest = raters.slice(1).sort((a, b) => b.clips - a.clips || (a.rater < b.rater ? -1 : 1));
@@ -66,10 +66,6 @@ function scoresOf(rating: Rating): Record<string, number | undefined> {
   scores.softness = rating.softness;
   for (const emotion of EMOTIONS) scores[emotion] = emotionWeight(rating, emotion);
   return scores;
-}
-
-function figure(value: number): number | null {
-  return Number.isFinite(value) ? roundTo(value, 3) : null;
 }
 
 /**

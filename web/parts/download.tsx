@@ -2,6 +2,7 @@ import { Button, Popover } from '@mantine/core';
 import { DownloadIcon } from '@radix-ui/react-icons';
 import { useMutation } from '@tanstack/react-query';
 import Papa from 'papaparse';
+import { FORMULA_START } from '../../functions/contract/csv.ts';
 import { Problem } from './states.tsx';
 
 export type CsvRow = Record<string, string | number | null | undefined>;
@@ -9,7 +10,7 @@ export type CsvRow = Record<string, string | number | null | undefined>;
 /** A cell that a spreadsheet would run gets a leading `'`. Excel needs the mark to read UTF-8. */
 export function csvOf(rows: CsvRow[]): string {
   const columns = [...new Set(rows.flatMap(Object.keys))];
-  return `\ufeff${Papa.unparse(rows, { columns, escapeFormulae: /^\s*[=+\-@]/ })}\r\n`;
+  return `\ufeff${Papa.unparse(rows, { columns, escapeFormulae: FORMULA_START })}\r\n`;
 }
 
 function save(name: string, text: string): void {

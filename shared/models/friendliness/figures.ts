@@ -1,6 +1,5 @@
 import { EMOTIONS } from '../../ratings/rating.ts';
-import { correlation, mean, roundTo, standardDeviation } from '../../statistics.ts';
-import { figure } from '../traits/figures.ts';
+import { correlation, figure, mean, roundTo, standardDeviation } from '../../statistics.ts';
 import type { Component, Hearing } from './hear.ts';
 
 const RANGES: [number, number][] = [

@@ -1,5 +1,4 @@
-import { mean } from '../../statistics.ts';
-import { figure } from '../traits/figures.ts';
+import { figure, mean } from '../../statistics.ts';
 import { groupsOf } from '../traits/groups.ts';
 import type { Hearing } from './hear.ts';
 import type { FriendlinessHeldOut } from './held-out.ts';

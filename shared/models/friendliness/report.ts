@@ -1,8 +1,7 @@
 import { speakerIntervals } from '../../learning/bootstrap.ts';
 import { pairwiseAccuracy } from '../../learning/concordance.ts';
 import { commonest, countLeaves } from '../../learning/tree/tree.ts';
-import { correlation, mean, roundTo, sum, weightedMean } from '../../statistics.ts';
-import { figure } from '../traits/figures.ts';
+import { correlation, figure, mean, roundTo, sum, weightedMean } from '../../statistics.ts';
 import { type CalibrationRow, calibrationOf } from './calibration.ts';
 import { analyseCorrelations, type CorrelationAnalysis } from './figures.ts';
 import { type GroupRow, groupRows } from './groups.ts';

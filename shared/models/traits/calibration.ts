@@ -1,7 +1,6 @@
 import { normalQuantile } from '../../learning/normal.ts';
-import { clamp, correlation, mean, sum } from '../../statistics.ts';
+import { clamp, correlation, figure, mean, sum } from '../../statistics.ts';
 import type { TraitScore } from '../analysis.ts';
-import { figure } from './figures.ts';
 import { believedOrder, creditFor, forEachPair, type Trial } from './pairs.ts';
 import { intervalOf } from './scale.ts';
 

@@ -1,7 +1,7 @@
 import { speakerIntervals } from '../../learning/bootstrap.ts';
 import { pairwiseAccuracy } from '../../learning/concordance.ts';
-import { mean, weightedMean } from '../../statistics.ts';
-import { figure, figures } from './figures.ts';
+import { figure, mean, weightedMean } from '../../statistics.ts';
+import { figures } from './figures.ts';
 import type { Trial } from './pairs.ts';
 import { percentileOf } from './scale.ts';
 

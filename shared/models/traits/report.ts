@@ -1,4 +1,5 @@
 import { TRAITS, type Trait } from '../../ratings/rating.ts';
+import { figure } from '../../statistics.ts';
 import type { TraitScore } from '../analysis.ts';
 import {
   type CalibrationBin,
@@ -7,7 +8,6 @@ import {
   coverageOf,
   reliabilityOf,
 } from './calibration.ts';
-import { figure } from './figures.ts';
 import type { TraitsHeldOut } from './fold.ts';
 import { figuresByGroup, type GapRow, type GroupRow } from './groups.ts';
 import { trialsOf } from './pairs.ts';

@@ -1,6 +1,7 @@
 import { speakerIntervals } from '../../learning/bootstrap.ts';
 import { mostProbableOrder } from '../../learning/ordinal.ts';
-import { figure, figures } from './figures.ts';
+import { figure } from '../../statistics.ts';
+import { figures } from './figures.ts';
 import { believedOrder, creditFor, forEachPair, type Trial } from './pairs.ts';
 import { REJECTIONS } from './paper.ts';
 import { DEGREE_COUNTS, degreeProbabilities } from './scale.ts';
