@@ -1,9 +1,8 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
-import { type Client, createClient } from '../../functions/contract/client.ts';
+import { beforeAll, expect, it } from 'vitest';
 import { putItems } from '../../functions/storage/batches.ts';
 import { toClipItem } from '../../functions/storage/clip-records.ts';
 import { clipRecord } from '../support/clips.ts';
-import { type Service, startService } from '../support/service.ts';
+import { client, runService } from './running.ts';
 
 /** Quotes double in JSON, and again in Lambda's envelope: a thousand of these would pass 6 MB. */
 const metadata = { q: '"'.repeat(2047) };
@@ -16,16 +15,8 @@ const clips = Array.from({ length: 2300 }, (_, age) =>
   }),
 );
 
-let service: Service;
-let client: Client;
-
-beforeAll(async () => {
-  service = await startService();
-  Object.assign(process.env, service.awsEnv);
-  client = createClient({ url: service.url, key: service.adminKey });
-  await putItems('clips', clips.map(toClipItem));
-});
-afterAll(() => service.stop());
+runService();
+beforeAll(() => putItems('clips', clips.map(toClipItem)));
 
 async function namesByPage(query) {
   const pages = [];
